@@ -1,26 +1,56 @@
 //! The same calls on each Halo2 back end, and each at its best settings.
 
-use anyhow::{Context, Result};
+mod zakura_action;
 
-use crate::circuits::{self, Case};
+use anyhow::{Context, Result, ensure};
 
-/// One circuit on one back end. Each step needs the one before it.
+use crate::circuits::Case;
+pub use zakura_action::ZakuraAction;
+
+/// One statement in one proof system. Each warm step needs the ones before it.
 pub trait System {
     fn make_params(&mut self);
     fn make_keys(&mut self) -> Result<()>;
     fn prove(&self) -> Result<Vec<u8>>;
     fn verify(&self, proof: &[u8]) -> Result<()>;
+    fn prepare_batches(&mut self) -> Result<()> {
+        Ok(())
+    }
+    fn verify_batch(&self, proofs: &[Vec<u8>]) -> Result<()>;
+
+    /// From nothing to one proof, without the tables that pay only over many.
+    fn prove_cold(&self) -> Result<Vec<u8>>;
+    /// From nothing to one verdict, likewise, and with no proving key.
+    fn verify_cold(&self, proof: &[u8]) -> Result<()>;
+}
+
+/// The proof with its last scalar changed, so that it still decodes.
+pub fn falsified(proof: &[u8]) -> Vec<u8> {
+    let mut changed = proof.to_vec();
+    changed[proof.len() - 32] ^= 1;
+    changed
+}
+
+/// Shows that the verifiers which are timed do refuse a false proof, alone and in a batch.
+pub fn check_refusals(system: &dyn System, proofs: &[Vec<u8>]) -> Result<()> {
+    let (mut batch, middle) = (proofs.to_vec(), proofs.len() / 2);
+    batch[middle] = falsified(&batch[middle]);
+    let verdicts = [system.verify(&batch[middle]), system.verify_batch(&batch)];
+    ensure!(verdicts.iter().all(Result::is_err), "a false proof passes");
+    Ok(())
 }
 
 macro_rules! back_end {
     ($module:ident, $halo2:ident, $prepare:expr) => {
         pub mod $module {
             use ::$halo2::pasta::{EqAffine, Fp};
-            use ::$halo2::plonk::{self, Circuit, ProvingKey, SingleVerifier};
+            use ::$halo2::plonk::{
+                self, BatchVerifier, Circuit, ProvingKey, SingleVerifier, VerifyingKey,
+            };
             use ::$halo2::poly::commitment::Params;
             use ::$halo2::transcript::{Blake2bRead, Blake2bWrite};
 
-            use super::{Case, Context, Result, System};
+            use super::{Case, Context, Result, System, ensure};
 
             struct Prover<C> {
                 case: Case<C, Fp>,
@@ -36,10 +66,41 @@ macro_rules! back_end {
                 Box::new(Prover { case, params, pk })
             }
 
-            impl<C> Prover<C> {
+            impl<C: Circuit<Fp, Config: Send> + Sync> Prover<C> {
                 fn ready(&self) -> Result<(&Params<EqAffine>, &ProvingKey<EqAffine>)> {
                     let both = self.params.as_ref().zip(self.pk.as_ref());
                     both.context("there are no keys yet")
+                }
+
+                fn keygen(&self, params: &Params<EqAffine>) -> Result<ProvingKey<EqAffine>> {
+                    let blank = self.case.circuit.without_witnesses();
+                    let vk = plonk::keygen_vk(params, &blank)?;
+                    Ok(plonk::keygen_pk(params, vk, &blank)?)
+                }
+
+                fn prove_with(
+                    &self,
+                    params: &Params<EqAffine>,
+                    pk: &ProvingKey<EqAffine>,
+                ) -> Result<Vec<u8>> {
+                    let mut out = Blake2bWrite::init(Vec::new());
+                    let circuits = std::slice::from_ref(&self.case.circuit);
+                    let instances = &[&[&self.case.instance[..]][..]];
+                    plonk::create_proof(params, pk, circuits, instances, rand::rng(), &mut out)?;
+                    Ok(out.finalize())
+                }
+
+                fn verify_with(
+                    &self,
+                    params: &Params<EqAffine>,
+                    vk: &VerifyingKey<EqAffine>,
+                    proof: &[u8],
+                ) -> Result<()> {
+                    let mut proof = Blake2bRead::init(proof);
+                    let strategy = SingleVerifier::new(params);
+                    let instances = &[&[&self.case.instance[..]][..]];
+                    plonk::verify_proof(params, vk, strategy, instances, &mut proof)?;
+                    Ok(())
                 }
             }
 
@@ -56,28 +117,39 @@ macro_rules! back_end {
                         .params
                         .as_ref()
                         .context("there are no parameters yet")?;
-                    let blank = self.case.circuit.without_witnesses();
-                    let vk = plonk::keygen_vk(params, &blank)?;
-                    self.pk = Some(plonk::keygen_pk(params, vk, &blank)?);
+                    self.pk = Some(self.keygen(params)?);
                     $prepare(params);
                     Ok(())
                 }
 
                 fn prove(&self) -> Result<Vec<u8>> {
-                    let ((params, pk), mut out) = (self.ready()?, Blake2bWrite::init(Vec::new()));
-                    let circuits = std::slice::from_ref(&self.case.circuit);
-                    let instances = &[&[&self.case.instance[..]][..]];
-                    plonk::create_proof(params, pk, circuits, instances, rand::rng(), &mut out)?;
-                    Ok(out.finalize())
+                    let (params, pk) = self.ready()?;
+                    self.prove_with(params, pk)
                 }
 
                 fn verify(&self, proof: &[u8]) -> Result<()> {
-                    let ((params, pk), mut proof) = (self.ready()?, Blake2bRead::init(proof));
-                    let (vk, strategy) = (pk.get_vk(), SingleVerifier::new(params));
-                    let instances = &[&[&self.case.instance[..]][..]];
-                    Ok(plonk::verify_proof(
-                        params, vk, strategy, instances, &mut proof,
-                    )?)
+                    let (params, pk) = self.ready()?;
+                    self.verify_with(params, pk.get_vk(), proof)
+                }
+
+                fn verify_batch(&self, proofs: &[Vec<u8>]) -> Result<()> {
+                    let ((params, pk), mut batch) = (self.ready()?, BatchVerifier::new());
+                    for proof in proofs {
+                        batch.add_proof(vec![vec![self.case.instance.clone()]], proof.clone());
+                    }
+                    ensure!(batch.finalize(params, pk.get_vk()), "a batch is refused");
+                    Ok(())
+                }
+
+                fn prove_cold(&self) -> Result<Vec<u8>> {
+                    let params = Params::new(self.case.k);
+                    self.prove_with(&params, &self.keygen(&params)?)
+                }
+
+                fn verify_cold(&self, proof: &[u8]) -> Result<()> {
+                    let params = Params::new(self.case.k);
+                    let vk = plonk::keygen_vk(&params, &self.case.circuit.without_witnesses())?;
+                    self.verify_with(&params, &vk, proof)
                 }
             }
         }
@@ -90,59 +162,3 @@ back_end!(zakura, zakura, |params: &Params<EqAffine>| {
     params.prepare_zero_checks();
     params.prepare_commitments();
 });
-
-/// Zakura's Orchard crate has fast paths that only its own functions reach.
-pub struct ZakuraAction {
-    circuit: zakura_orchard::circuit::Circuit,
-    statement: zakura_orchard::circuit::Instance,
-    k: u32,
-    keys: Option<(
-        zakura_orchard::circuit::ProvingKey,
-        zakura_orchard::circuit::VerifyingKey,
-    )>,
-}
-
-impl ZakuraAction {
-    pub fn new() -> Self {
-        let (Case { k, circuit, .. }, statement) = circuits::zakura::action_case();
-        Self {
-            circuit,
-            statement,
-            k,
-            keys: None,
-        }
-    }
-}
-
-impl System for ZakuraAction {
-    /// Only for the timing: the crate has its parameters built in.
-    fn make_params(&mut self) {
-        std::hint::black_box(::zakura::poly::commitment::Params::<
-            ::zakura::pasta::EqAffine,
-        >::new(self.k));
-    }
-
-    fn make_keys(&mut self) -> Result<()> {
-        self.keys = None;
-        let pk = zakura_orchard::circuit::ProvingKey::build(circuits::zakura::VERSION);
-        pk.prepare_proving();
-        let vk = pk.verifying_key();
-        vk.prepare_batch_validation();
-        self.keys = Some((pk, vk));
-        Ok(())
-    }
-
-    fn prove(&self) -> Result<Vec<u8>> {
-        let (pk, _) = self.keys.as_ref().context("there are no keys yet")?;
-        let circuits = std::slice::from_ref(&self.circuit);
-        let statements = std::slice::from_ref(&self.statement);
-        let proof = zakura_orchard::Proof::create(pk, circuits, statements, rand::rng())?;
-        Ok(proof.as_ref().to_vec())
-    }
-
-    fn verify(&self, proof: &[u8]) -> Result<()> {
-        let (_, vk) = self.keys.as_ref().context("there are no keys yet")?;
-        let proof = zakura_orchard::Proof::new(proof.to_vec());
-        Ok(proof.verify(vk, std::slice::from_ref(&self.statement))?)
-    }
-}

@@ -2,6 +2,14 @@
 //! file here is compiled twice.
 #![expect(clippy::duplicate_mod, reason = "once for each front end")]
 
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+/// Witnesses are seeded, so that one back end's proofs can be given to another.
+fn seeded() -> StdRng {
+    StdRng::seed_from_u64(0)
+}
+
 /// A circuit with its witness, and its one instance column.
 pub struct Case<Circuit, F> {
     pub k: u32,
@@ -17,7 +25,7 @@ macro_rules! action_case {
 
         /// A random action, and its statement as Orchard's own functions take it.
         pub fn action_case() -> (super::Case<Circuit, halo2::pasta::Fp>, Instance) {
-            let action = action::Action::random(VERSION, &mut rand::rng());
+            let action = action::Action::random(VERSION, &mut super::seeded());
             let case = super::Case {
                 k: 11,
                 circuit: action.circuit,

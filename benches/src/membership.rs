@@ -1,92 +1,127 @@
-//! Membership among 2^32. Each prover starts from its path and ends with bytes, and each verifier
-//! starts from those bytes.
+//! Membership with a nullifier, against a Poseidon Merkle path of the same capacity. Each prover
+//! starts from its path and ends with bytes, and each verifier starts from those bytes.
 
-mod full_path;
+use anyhow::Result;
+use curve_trees::Shape;
+use halo2_proofs::committed::minimum_k;
 
-use anyhow::{Result, ensure};
-use curve_trees::{Proof, Prover, SecretKey, Shape};
+use crate::back_ends::{self, System, check_refusals, ours, upstream};
+use crate::circuits::{zakura, zcash};
+use crate::member::Member;
+use crate::report::{Column, Report, Table, Target};
+use crate::timing::{median_figures, medians_by_index, milliseconds};
 
-use crate::back_ends::upstream;
-use crate::circuits::zcash::merkle;
-use crate::target::Target;
-use crate::timing::medians;
-use full_path::full_path;
+const BATCH: usize = 100;
 
-const MESSAGE: &[u8] = b"compare";
+const LABELS: [&str; 4] = [
+    "Curve Tree, with a nullifier",
+    "Merkle path on our Halo2",
+    "Merkle path on Zakura",
+    "Merkle path on Zcash's Halo2",
+];
+const CURVE_TREE: usize = 0;
+const OUR_HALO2: usize = 1;
+const ZAKURA: usize = 2;
+const UPSTREAM: usize = 3;
 
-pub fn run() -> Result<Vec<Target>> {
-    let shape = Shape::for_capacity(1 << 32)?;
-    let key: SecretKey = SecretKey::generate(rand::rng());
-    let path = full_path(shape, &key.public_key())?;
-    let (root, mut peer) = (path.root(), upstream::system(merkle::case()));
+const COLUMNS: [Column; 7] = [
+    Column::new("setup", "ms", 0),
+    Column::new("cold prove", "ms", 0),
+    Column::new("cold verify", "ms", 0),
+    Column::new("prove", "ms", 1),
+    Column::new("verify", "ms", 2),
+    Column::new("batch of 100", "ms each", 2),
+    Column::new("size", "bytes", 0),
+];
 
-    let setup = medians(
-        5,
-        [
-            &mut || Ok(Prover::<curve_trees::Vesta>::new(shape).map(drop)?),
-            &mut || {
-                peer.make_params();
-                peer.make_keys()
-            },
-        ],
-    )?;
-    let prover = Prover::new(shape)?;
-    let verifier = prover.verifier();
+type Figures = [f64; LABELS.len()];
 
-    let (mut proof, mut peer_proof) = (Vec::new(), Vec::new());
-    let prove = medians(
-        31,
-        [
-            &mut || {
-                proof = prover.prove(&path, &key, MESSAGE, rand::rng())?.to_bytes();
-                Ok(())
-            },
-            &mut || {
-                peer_proof = peer.prove()?;
-                Ok(())
-            },
-        ],
-    )?;
-    let verify = medians(
-        201,
-        [
-            &mut || {
-                Ok(verifier
-                    .verify(&root, MESSAGE, &Proof::from_bytes(&proof)?)
-                    .map(drop)?)
-            },
-            &mut || peer.verify(&peer_proof),
-        ],
-    )?;
-
-    let mut changed = peer_proof.clone();
-    changed[peer_proof.len() - 32] ^= 1;
-    ensure!(
-        peer.verify(&changed).is_err(),
-        "the peer accepts a false proof"
-    );
-
-    let names = [
-        format!("Curve Tree, {shape}"),
-        "Poseidon Merkle path, halo2_proofs 0.4.1".into(),
-    ];
-    println!(
-        "{:<42}{:>10}{:>10}{:>11}{:>7}",
-        "", "setup ms", "prove ms", "verify ms", "bytes"
-    );
-    for (i, bytes) in [proof.len(), peer_proof.len()].into_iter().enumerate() {
-        println!(
-            "{:<42}{:>10.0}{:>10.1}{:>11.2}{bytes:>7}",
-            names[i], setup[i], prove[i], verify[i]
-        );
+pub fn run(report: &mut Report) -> Result<()> {
+    for bits in [20, 32, 40] {
+        let shape = Shape::for_capacity(1 << bits)?;
+        let k = minimum_k(&zcash::merkle::case(bits, 0).circuit)?;
+        let figures = measure([
+            Box::new(Member::new(shape)?),
+            ours::system(zcash::merkle::case(bits, k)),
+            back_ends::zakura::system(zakura::merkle::case(bits, k)),
+            upstream::system(zcash::merkle::case(bits, k)),
+        ])?;
+        let title = format!("Membership among 2^{bits}: a tree of {shape}, or a path at k = {k}");
+        let table = Table::new(bits.to_string(), title, &COLUMNS);
+        let mut table = table.with_bars(&["prove", "verify", "batch of 100"]);
+        for (i, label) in LABELS.into_iter().enumerate() {
+            table.push(label, &figures.map(|column| column[i]));
+        }
+        report.add(table);
+        if bits == 32 {
+            report.expect(targets(figures));
+        }
     }
-    Ok(vec![
-        Target::at_most(0.75, "proving time over the peer's", prove[0] / prove[1]),
+    Ok(())
+}
+
+/// One list for each of [`COLUMNS`].
+fn measure(mut systems: [Box<dyn System>; LABELS.len()]) -> Result<[Figures; COLUMNS.len()]> {
+    let setup = median_figures(3, |i| {
+        milliseconds(|| {
+            systems[i].make_params();
+            systems[i].make_keys()
+        })
+    })?;
+    let mut proofs = LABELS.map(|_| Vec::new());
+    let cold_prove = median_figures(3, |i| {
+        milliseconds(|| systems[i].prove_cold().map(|proof| proofs[i].push(proof)))
+    })?;
+    let cold_verify = median_figures(3, |i| {
+        milliseconds(|| systems[i].verify_cold(&proofs[i][0]))
+    })?;
+    let prove = medians_by_index(21, |i| systems[i].prove().map(|new| proofs[i].push(new)))?;
+    let verify = medians_by_index(201, |i| systems[i].verify(&proofs[i][0]))?;
+
+    for i in [CURVE_TREE, OUR_HALO2, ZAKURA] {
+        while proofs[i].len() < BATCH {
+            proofs[i].push(systems[i].prove()?);
+        }
+    }
+    // It has the same keys and statement as our Halo2, which proves faster.
+    proofs[UPSTREAM] = proofs[OUR_HALO2].clone();
+    for (system, proofs) in systems.iter().zip(&proofs) {
+        check_refusals(system.as_ref(), proofs)?;
+    }
+    let batch = medians_by_index(15, |i| systems[i].verify_batch(&proofs[i]))?;
+    let batch = batch.map(|time| time / BATCH as f64);
+    let bytes = proofs.map(|proofs| proofs[0].len() as f64);
+    Ok([setup, cold_prove, cold_verify, prove, verify, batch, bytes])
+}
+
+fn targets([.., prove, verify, batch, bytes]: [Figures; COLUMNS.len()]) -> [Target; 6] {
+    let over = |peer: usize, figures: Figures| figures[CURVE_TREE] / figures[peer];
+    [
+        Target::at_least(
+            1.5,
+            "2^32: proving, times as fast as Zakura",
+            over(ZAKURA, prove).recip(),
+        ),
+        Target::at_least(
+            1.25,
+            "2^32: verifying, times as fast as Zakura",
+            over(ZAKURA, verify).recip(),
+        ),
+        Target::at_most(
+            2.0,
+            "2^32: a batch's time over Zakura's",
+            over(ZAKURA, batch),
+        ),
         Target::at_most(
             0.75,
-            "verifying time over the peer's",
-            verify[0] / verify[1],
+            "2^32: proving time over upstream's",
+            over(UPSTREAM, prove),
         ),
-        Target::at_most(5200.0, "proof bytes", proof.len() as f64),
-    ])
+        Target::at_most(
+            0.75,
+            "2^32: verifying time over upstream's",
+            over(UPSTREAM, verify),
+        ),
+        Target::at_most(3900.0, "2^32: proof bytes", bytes[CURVE_TREE]),
+    ]
 }

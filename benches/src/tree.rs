@@ -16,7 +16,7 @@ use halo2_zkfft::Generators;
 use pasta_curves::{Eq, Fq};
 
 use crate::memory::peak_megabytes_of;
-use crate::target::Target;
+use crate::report::{Column, Report, Table, Target};
 use crate::timing::{median_figures, medians, medians_by_index, milliseconds};
 
 const LARGE: usize = 1 << 20;
@@ -27,17 +27,16 @@ struct Ctree {
     folder: tempfile::TempDir,
 }
 
-pub fn run() -> Result<Vec<Target>> {
+pub fn run(report: &mut Report) -> Result<()> {
     let ctree = Ctree::build()?;
     let key: SecretKey = SecretKey::generate(rand::rng());
     std::fs::write(ctree.path("key"), key.to_secret_text())?;
-    let mut targets = building(&ctree, &key.public_key())?;
-    targets.extend(changing(&ctree, &key.public_key())?);
-    targets.extend(cold_starts(&ctree, &key)?);
-    Ok(targets)
+    building(report, &ctree, &key.public_key())?;
+    changing(report, &ctree, &key.public_key())?;
+    cold_starts(report, &ctree, &key)
 }
 
-fn building(ctree: &Ctree, member: &PublicKey) -> Result<Vec<Target>> {
+fn building(report: &mut Report, ctree: &Ctree, member: &PublicKey) -> Result<()> {
     let points = write_list(&ctree.path("large.txt"), member, LARGE)?;
     write_list(&ctree.path("huge.txt"), member, 10 * LARGE)?;
     let bases = Generators::<Pallas>::new("compare", ARITY)?;
@@ -78,25 +77,26 @@ fn building(ctree: &Ctree, member: &PublicKey) -> Result<Vec<Target>> {
     // Between two more small builds, since a machine's speed drifts.
     let (before, huge, after) = (create(0)?, create(1)?, create(0)?);
 
-    println!("{:<36}{:>9}{:>9}{:>9}", "", "seconds", "peak MB", "file MB");
-    println!(
-        "{:<36}{:>9.2}",
+    let columns = [
+        Column::new("time", "s", 2),
+        Column::new("peak", "MB", 0),
+        Column::new("file", "MB", 0),
+    ];
+    let mut table = Table::new("building", "Building a tree", &columns);
+    table.push(
         "decoding and MSMs alone, 2^20",
-        floor / 1e3
+        &[floor / 1e3, f64::NAN, f64::NAN],
     );
-    for (i, (title, name, time)) in [("2^20", "large", large), ("10·2^20", "huge", huge)]
-        .into_iter()
-        .enumerate()
-    {
+    let builds = [("2^20", "large", large), ("10·2^20", "huge", huge)];
+    for ((members, name, time), peak) in builds.into_iter().zip(peaks) {
         let size = ctree.path(name).metadata()?.len() as f64 / 1e6;
-        println!(
-            "{:<36}{:>9.2}{:>9.0}{size:>9.0}",
-            format!("ctree tree create, {title}"),
-            time / 1e3,
-            peaks[i]
+        table.push(
+            format!("ctree tree create, {members}"),
+            &[time / 1e3, peak, size],
         );
     }
-    Ok(vec![
+    report.add(table);
+    report.expect([
         Target::at_most(2.0, "building 2^20 over decoding and MSMs", large / floor),
         Target::at_most(500.0, "its peak memory, MB", peaks[0].round()),
         Target::at_most(
@@ -104,11 +104,12 @@ fn building(ctree: &Ctree, member: &PublicKey) -> Result<Vec<Target>> {
             "ten times as many members, times as long",
             huge / before.midpoint(after),
         ),
-    ])
+    ]);
+    Ok(())
 }
 
 /// In the library, from opening the file to closing it. A process's start would hide any growth.
-fn changing(ctree: &Ctree, member: &PublicKey) -> Result<Vec<Target>> {
+fn changing(report: &mut Report, ctree: &Ctree, member: &PublicKey) -> Result<()> {
     write_list(&ctree.path("small.txt"), member, 1 << 10)?;
     ctree.run("tree create small --members small.txt")?;
     let files = ["small", "large"].map(|name| ctree.path(name));
@@ -124,21 +125,27 @@ fn changing(ctree: &Ctree, member: &PublicKey) -> Result<Vec<Target>> {
         );
         Ok(())
     })?;
-    println!("\n{:<36}{:>9}{:>9}", "ms", "2^10", "2^20");
-    for (title, [small, large]) in [("adding one member", add), ("extracting a path", path)] {
-        println!("{title:<36}{small:>9.2}{large:>9.2}");
+    let columns = [
+        Column::new("adding one member", "ms", 2),
+        Column::new("extracting a path", "ms", 2),
+    ];
+    let mut table = Table::new("changing", "Using a tree's file", &columns);
+    for (i, members) in ["2^10 members", "2^20 members"].into_iter().enumerate() {
+        table.push(members, &[add[i], path[i]]);
     }
-    Ok(vec![
+    report.add(table);
+    report.expect([
         Target::at_most(2.0, "adding one member at 2^20 over 2^10", add[1] / add[0]),
         Target::at_most(
             2.0,
             "extracting a path at 2^20 over 2^10",
             path[1] / path[0],
         ),
-    ])
+    ]);
+    Ok(())
 }
 
-fn cold_starts(ctree: &Ctree, key: &SecretKey) -> Result<Vec<Target>> {
+fn cold_starts(report: &mut Report, ctree: &Ctree, key: &SecretKey) -> Result<()> {
     let path =
         Tree::open(Database::open_read_only(ctree.path("large"))?)?.path(&key.public_key())?;
     let (prover, context) = (
@@ -153,11 +160,16 @@ fn cold_starts(ctree: &Ctree, key: &SecretKey) -> Result<Vec<Target>> {
             &mut || ctree.run("verify --tree large --scope poll proof"),
         ],
     )?;
-    println!("\nwarm proving {warm:.0} ms, ctree prove {prove:.0} ms, ctree verify {verify:.0} ms");
-    Ok(vec![
+    let mut table = Table::new("cold", "Cold starts", &[Column::new("time", "ms", 0)]);
+    table.push("a warm proof", &[warm]);
+    table.push("ctree prove", &[prove]);
+    table.push("ctree verify", &[verify]);
+    report.add(table);
+    report.expect([
         Target::at_most(3.0, "a cold prove over a warm one", prove / warm),
         Target::at_most(3.0, "a cold verify over a warm prove", verify / warm),
-    ])
+    ]);
+    Ok(())
 }
 
 /// Writes `member` and then distinct points, and returns the first [`LARGE`].

@@ -6,7 +6,7 @@ mod workload;
 use anyhow::Result;
 
 use crate::memory::peak_megabytes;
-use crate::target::Target;
+use crate::report::{Column, Report, Table, Target};
 use crate::timing::{medians, medians_by_index};
 use workload::Workload;
 
@@ -23,27 +23,28 @@ const PAPER_SIZES: [(f64, f64); 6] = [
     (0.78125, 3.90625),
 ];
 
-pub fn run() -> Result<Vec<Target>> {
-    let mut targets = table()?;
-    println!();
-    targets.extend(growth()?);
+/// The first four are all that the longer vectors have.
+const COLUMNS: [Column; 5] = [
+    Column::new("log2 n", "", 0),
+    Column::new("prove", "ms", 1),
+    Column::new("size", "kB", 5),
+    Column::new("verify", "ms", 2),
+    Column::new("verify over one pair", "", 1),
+];
+
+pub fn run(report: &mut Report) -> Result<()> {
+    paper_table(report)?;
+    growth(report)?;
     match peak_megabytes() {
-        Some(peak) => targets.push(Target::at_most(1000.0, "peak memory, MB", peak.round())),
+        Some(peak) => report.expect([Target::at_most(1000.0, "peak memory, MB", peak.round())]),
         None => println!("\nPeak memory is measured on Linux only."),
     }
-    Ok(targets)
+    Ok(())
 }
 
-fn table() -> Result<Vec<Target>> {
-    println!(
-        "{:8}{:^30}{:^30}{:^20}",
-        "", "one pair", "100 pairs, aggregated", "batch of 100"
-    );
-    let columns = format!("{:>10}{:>9}{:>11}", "prove ms", "kB", "verify ms");
-    println!(
-        "{:8}{columns}{columns}{:>11}{:>9}",
-        "n", "verify ms", "over one"
-    );
+fn paper_table(report: &mut Report) -> Result<()> {
+    let table = Table::new("paper", "Table 1: zkFFT", &COLUMNS);
+    let mut table = table.with_lines("log2 n", &["prove", "verify"]);
     let (mut size_ratio, mut batch_ratio) = (0.0f64, 0.0);
     for (k, paper) in (6..).zip(PAPER_SIZES) {
         let workload = Workload::new(k, MANY)?;
@@ -67,31 +68,43 @@ fn table() -> Result<Vec<Target>> {
             ],
         )?;
         let sizes = [kilobytes(&proofs[0]), kilobytes(&aggregated)];
-        let [one, many] = [0, 1].map(|i| cells(prove[i], sizes[i], verify[i]));
+        let lines = [
+            ("one pair", prove[0], sizes[0]),
+            ("100 pairs, aggregated", prove[1], sizes[1]),
+            ("batch of 100 proofs", f64::NAN, f64::NAN),
+        ];
+        for ((label, prove, size), time) in lines.into_iter().zip(verify) {
+            table.push(label, &[k.into(), prove, size, time, time / verify[0]]);
+        }
         size_ratio = size_ratio.max(sizes[0] / paper.0).max(sizes[1] / paper.1);
         batch_ratio = verify[2] / verify[0];
-        println!("2^{k:<6}{one}{many}{:>11.2}{batch_ratio:>9.1}", verify[2]);
     }
-    Ok(vec![
+    report.add(table);
+    report.expect([
         Target::at_most(1.0, "proof size over the paper's, at worst", size_ratio),
         Target::at_most(10.0, "a batch of 100 over one proof, at 2^11", batch_ratio),
-    ])
+    ]);
+    Ok(())
 }
 
 /// A hundred witnesses of 2^18 would take 1.7 GB by themselves, so these rows have one.
-fn growth() -> Result<Vec<Target>> {
+fn growth(report: &mut Report) -> Result<()> {
+    let table = Table::new("growth", "zkFFT on longer vectors", &COLUMNS[..4]);
+    let mut table = table.with_lines("log2 n", &["prove", "verify"]);
     for k in [12, 13] {
-        rows([k])?;
+        rows(&mut table, [k])?;
     }
-    let [small, _, _, _, large] = rows([14, 15, 16, 17, 18])?;
-    Ok(vec![
+    let [small, _, _, _, large] = rows(&mut table, [14, 15, 16, 17, 18])?;
+    report.add(table);
+    report.expect([
         Target::at_most(20.0, "proving time at 2^18 over 2^14", large.0 / small.0),
         Target::at_most(20.0, "verifying time at 2^18 over 2^14", large.1 / small.1),
-    ])
+    ]);
+    Ok(())
 }
 
-/// Times these sizes in turns, prints their rows, and returns their proving and verifying times.
-fn rows<const N: usize>(ks: [u32; N]) -> Result<[(f64, f64); N]> {
+/// Times these sizes in turns, adds their rows, and returns their proving and verifying times.
+fn rows<const N: usize>(table: &mut Table, ks: [u32; N]) -> Result<[(f64, f64); N]> {
     let workloads = ks.iter().map(|&k| Workload::new(k, 1));
     let workloads = workloads.collect::<Result<Vec<_>>>()?;
     let mut proofs = [const { Vec::new() }; N];
@@ -100,17 +113,13 @@ fn rows<const N: usize>(ks: [u32; N]) -> Result<[(f64, f64); N]> {
         Ok(())
     })?;
     let verify = medians_by_index::<N>(11, |i| workloads[i].verify(0..1, &proofs[i]))?;
-    for (i, k) in ks.iter().enumerate() {
-        println!(
-            "2^{k:<6}{}",
-            cells(prove[i], kilobytes(&proofs[i]), verify[i])
+    for (i, k) in ks.into_iter().enumerate() {
+        table.push(
+            "one pair",
+            &[k.into(), prove[i], kilobytes(&proofs[i]), verify[i]],
         );
     }
     Ok(std::array::from_fn(|i| (prove[i], verify[i])))
-}
-
-fn cells(prove: f64, size: f64, verify: f64) -> String {
-    format!("{prove:>10.1}{size:>9.5}{verify:>11.2}")
 }
 
 /// The size as the paper counts it: 32-byte elements, without our header, which is shorter than one.

@@ -4,6 +4,7 @@
 use std::array::from_fn;
 
 use ff::Field;
+use rand::RngExt;
 
 use super::halo2::circuit::{AssignedCell, Layouter, Region, SimpleFloorPlanner, Table, Value};
 use super::halo2::pasta::Fp;
@@ -11,7 +12,7 @@ use super::halo2::plonk::{
     Advice, Circuit, Column, ConstraintSystem, Error, Expression, Instance, Selector, TableColumn,
 };
 use super::halo2::poly::Rotation;
-use crate::circuits::Case;
+use crate::circuits::{Case, seeded};
 
 const LIMBS: usize = 4;
 const RADIX: u64 = 64;
@@ -30,7 +31,8 @@ pub struct XorChain(Vec<Value<Row>>);
 
 /// A random chain that fills `2^k` rows.
 pub fn case(k: u32) -> Case<XorChain, Fp> {
-    let random = || from_fn(|_| rand::random_range(0..RADIX));
+    let mut rng = seeded();
+    let mut random = || from_fn(|_| rng.random_range(0..RADIX));
     let first = Row {
         state: random(),
         key: random(),

@@ -1,9 +1,10 @@
-//! A depth-32 Merkle path, hashed by `halo2_gadgets`' Poseidon.
+//! A Merkle path, hashed by `halo2_gadgets`' Poseidon.
 //!
 //! It is as lean as that chip allows: the swap reuses the chip's columns, and the leaf is a bare
 //! witness, with no key behind it and no message.
 
 use ff::Field;
+use rand::RngExt;
 
 use super::gadgets::poseidon::primitives::{self, ConstantLength, P128Pow5T3};
 use super::gadgets::poseidon::{Hash, Pow5Chip, Pow5Config};
@@ -13,36 +14,7 @@ use super::halo2::plonk::{
     self, Advice, Circuit, Column, ConstraintSystem, Constraints, Instance, Selector,
 };
 use super::halo2::poly::Rotation;
-use crate::circuits::Case;
-
-const DEPTH: usize = 32;
-/// The least that holds 32 hashes of about 40 rows.
-const K: u32 = 11;
-
-#[derive(Clone, Copy)]
-struct MerklePath {
-    leaf: Fp,
-    /// Each sibling, and whether it is on the left.
-    siblings: [(Fp, bool); DEPTH],
-}
-
-impl MerklePath {
-    fn random() -> Self {
-        let random = || Fp::random(&mut rand::rng());
-        let siblings = [(); DEPTH].map(|()| (random(), rand::random()));
-        Self {
-            leaf: random(),
-            siblings,
-        }
-    }
-
-    fn root(&self) -> Fp {
-        self.siblings.iter().fold(self.leaf, |node, &sibling| {
-            primitives::Hash::<_, P128Pow5T3, ConstantLength<2>, 3, 2>::init()
-                .hash(ordered(node, sibling))
-        })
-    }
-}
+use crate::circuits::{Case, seeded};
 
 fn ordered(node: Fp, (sibling, on_left): (Fp, bool)) -> [Fp; 2] {
     if on_left {
@@ -53,17 +25,32 @@ fn ordered(node: Fp, (sibling, on_left): (Fp, bool)) -> [Fp; 2] {
 }
 
 /// A random path to a public root.
-pub fn case() -> Case<MerkleCircuit, Fp> {
-    let path = MerklePath::random();
+pub fn case(depth: usize, k: u32) -> Case<MerkleCircuit, Fp> {
+    let mut rng = seeded();
+    let leaf = Fp::random(&mut rng);
+    let siblings: Vec<_> = (0..depth)
+        .map(|_| (Fp::random(&mut rng), rng.random()))
+        .collect();
+    let root = siblings.iter().fold(leaf, |node, &sibling| {
+        primitives::Hash::<_, P128Pow5T3, ConstantLength<2>, 3, 2>::init()
+            .hash(ordered(node, sibling))
+    });
+    let circuit = MerkleCircuit {
+        leaf: Value::known(leaf),
+        siblings: siblings.into_iter().map(Value::known).collect(),
+    };
     Case {
-        k: K,
-        circuit: MerkleCircuit(Value::known(path)),
-        instance: vec![path.root()],
+        k,
+        circuit,
+        instance: vec![root],
     }
 }
 
-#[derive(Default)]
-pub struct MerkleCircuit(Value<MerklePath>);
+pub struct MerkleCircuit {
+    leaf: Value<Fp>,
+    /// Each sibling, and whether it is on the left.
+    siblings: Vec<Value<(Fp, bool)>>,
+}
 
 #[derive(Clone)]
 pub struct Config {
@@ -78,7 +65,10 @@ impl Circuit<Fp> for MerkleCircuit {
     type FloorPlanner = SimpleFloorPlanner;
 
     fn without_witnesses(&self) -> Self {
-        Self::default()
+        Self {
+            leaf: Value::unknown(),
+            siblings: vec![Value::unknown(); self.siblings.len()],
+        }
     }
 
     fn configure(meta: &mut ConstraintSystem<Fp>) -> Config {
@@ -115,17 +105,9 @@ impl Circuit<Fp> for MerkleCircuit {
     ) -> Result<(), plonk::Error> {
         let mut node = layouter.assign_region(
             || "leaf",
-            |mut region| {
-                region.assign_advice(
-                    || "leaf",
-                    config.state[0],
-                    0,
-                    || self.0.map(|path| path.leaf),
-                )
-            },
+            |mut region| region.assign_advice(|| "leaf", config.state[0], 0, || self.leaf),
         )?;
-        for level in 0..DEPTH {
-            let sibling = self.0.map(|path| path.siblings[level]);
+        for &sibling in &self.siblings {
             let pair =
                 layouter.assign_region(|| "swap", |region| config.swap(region, &node, sibling))?;
             let chip = Pow5Chip::construct(config.poseidon.clone());

@@ -2,13 +2,19 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
+#[derive(Serialize)]
 pub struct Target {
     name: String,
     figure: f64,
+    #[serde(flatten)]
     bound: Bound,
+    met: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
 enum Bound {
     AtMost(f64),
     AtLeast(f64),
@@ -16,28 +22,25 @@ enum Bound {
 
 impl Target {
     pub fn at_most(limit: f64, name: impl Into<String>, figure: f64) -> Self {
-        let (name, bound) = (name.into(), Bound::AtMost(limit));
         Self {
-            name,
+            name: name.into(),
             figure,
-            bound,
+            bound: Bound::AtMost(limit),
+            met: figure <= limit,
         }
     }
 
     pub fn at_least(limit: f64, name: impl Into<String>, figure: f64) -> Self {
-        let (name, bound) = (name.into(), Bound::AtLeast(limit));
         Self {
-            name,
+            name: name.into(),
             figure,
-            bound,
+            bound: Bound::AtLeast(limit),
+            met: figure >= limit,
         }
     }
 
     pub fn is_met(&self) -> bool {
-        match self.bound {
-            Bound::AtMost(limit) => self.figure <= limit,
-            Bound::AtLeast(limit) => self.figure >= limit,
-        }
+        self.met
     }
 }
 

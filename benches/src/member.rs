@@ -1,0 +1,86 @@
+//! A member of a full Curve Tree, who proves with a nullifier. Proving goes from the path to bytes,
+//! and verifying from bytes to a verdict.
+
+mod full_path;
+
+use anyhow::{Context as _, Result};
+use curve_trees::{Context, Path, Proof, Prover, Root, SecretKey, Shape, Verifier};
+use rayon::prelude::*;
+
+use crate::back_ends::System;
+
+pub struct Member {
+    key: SecretKey,
+    path: Path,
+    root: Root,
+    keys: Option<(Prover, Verifier)>,
+}
+
+impl Member {
+    pub fn new(shape: Shape) -> Result<Self> {
+        let key = SecretKey::generate(rand::rng());
+        let path = full_path::full_path(shape, &key.public_key())?;
+        Ok(Self {
+            root: path.root(),
+            key,
+            path,
+            keys: None,
+        })
+    }
+
+    fn ready(&self) -> Result<&(Prover, Verifier)> {
+        self.keys.as_ref().context("there are no keys yet")
+    }
+
+    fn prove_with(&self, prover: &Prover) -> Result<Vec<u8>> {
+        let proof = prover.prove(&self.path, &self.key, context(), rand::rng())?;
+        Ok(proof.to_bytes())
+    }
+
+    fn verify_with(&self, verifier: &Verifier, proof: &[u8]) -> Result<()> {
+        verifier.verify(&self.root, context(), &Proof::from_bytes(proof)?)?;
+        Ok(())
+    }
+}
+
+impl System for Member {
+    /// The keys include them.
+    fn make_params(&mut self) {}
+
+    fn make_keys(&mut self) -> Result<()> {
+        let prover = Prover::new(self.root.shape())?;
+        let verifier = prover.verifier();
+        self.keys = Some((prover, verifier));
+        Ok(())
+    }
+
+    fn prove(&self) -> Result<Vec<u8>> {
+        self.prove_with(&self.ready()?.0)
+    }
+
+    fn verify(&self, proof: &[u8]) -> Result<()> {
+        self.verify_with(&self.ready()?.1, proof)
+    }
+
+    fn verify_batch(&self, proofs: &[Vec<u8>]) -> Result<()> {
+        let decoded = proofs.par_iter().map(|proof| Proof::from_bytes(proof));
+        let proofs = decoded.collect::<Result<Vec<_>, _>>()?;
+        let batch: Vec<_> = proofs.iter().map(|p| (&self.root, context(), p)).collect();
+        for verdict in self.ready()?.1.verify_batch(&batch) {
+            verdict?;
+        }
+        Ok(())
+    }
+
+    fn prove_cold(&self) -> Result<Vec<u8>> {
+        self.prove_with(&Prover::new(self.root.shape())?)
+    }
+
+    fn verify_cold(&self, proof: &[u8]) -> Result<()> {
+        self.verify_with(&Verifier::new(self.root.shape())?, proof)
+    }
+}
+
+fn context() -> Context<'static> {
+    Context::new(b"compare").in_scope(b"a poll")
+}
