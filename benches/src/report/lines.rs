@@ -54,18 +54,20 @@ fn panel(area: &Area<'_>, table: &Table, labels: &[&str], [x, y]: [usize; 2]) ->
         })
     };
     let ((left, right), (low, high)) = (span(x), span(y));
-    // Whole decades, so that there are always two labels.
-    let [low, high] = [low.log10().floor(), high.log10().floor() + 1.0].map(|e| 10f64.powf(e));
+    let ticks = ticks(low, high);
+    let scale = (0.95 * ticks[0]..1.05 * ticks[ticks.len() - 1]).log_scale();
     let mut chart = ChartBuilder::on(area)
         .margin(12)
         .x_label_area_size(44)
         .y_label_area_size(70)
-        .build_cartesian_2d(left as i32 - 1..right as i32 + 1, (low..high).log_scale())?;
+        .build_cartesian_2d(
+            left as i32 - 1..right as i32 + 1,
+            scale.with_key_points(ticks),
+        )?;
     chart
         .configure_mesh()
         .light_line_style(TRANSPARENT)
         .bold_line_style(BLACK.mix(0.12))
-        .y_labels(10)
         .y_label_formatter(&|y| (*y as f32).to_string())
         .x_desc(table.columns[x].heading())
         .y_desc(table.columns[y].heading())
@@ -80,4 +82,13 @@ fn panel(area: &Area<'_>, table: &Table, labels: &[&str], [x, y]: [usize; 2]) ->
         chart.draw_series(points.map(|point| Circle::new(point, 4, colour.filled())))?;
     }
     Ok(())
+}
+
+/// 1, 2 and 5 times the powers of ten, from just below `low` to just above `high`.
+fn ticks(low: f64, high: f64) -> Vec<f64> {
+    let decades = low.log10().floor() as i32 - 1..=high.log10().ceil() as i32 + 1;
+    let all = decades.flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10f64.powi(power)));
+    let all: Vec<_> = all.collect();
+    let first = all.partition_point(|&tick| tick <= low) - 1;
+    all[first..=all.partition_point(|&tick| tick <= high)].into()
 }
