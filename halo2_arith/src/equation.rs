@@ -1,12 +1,13 @@
 //! A verifier's last check, `Σ scalar·point = 0`, kept unevaluated so that many share one MSM.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ff::Field;
+use ff::{Field, PrimeField};
 use group::Group;
 
-use crate::{CurveAffine, msm_vartime, parallel, poly::add_scaled};
+use crate::{CurveAffine, FixedBases, parallel, poly::add_scaled};
 
 /// The claim that a sum of multiples of points is the identity.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +15,7 @@ use crate::{CurveAffine, msm_vartime, parallel, poly::add_scaled};
 pub struct Equation<C: CurveAffine> {
     blocks: Vec<Block<C>>,
     terms: Vec<(C::Scalar, C)>,
+    cache: Option<FixedBases<C>>,
 }
 
 /// Scalars for the first few of a list of generators that many equations have in common.
@@ -38,6 +40,11 @@ impl<C: CurveAffine> Equation<C> {
             sum.add_weighted(C::Scalar::ONE, part);
         }
         sum
+    }
+
+    /// Lets the sum use this cache, unless it has one. So do the sums that it is added to.
+    pub fn offer_cache(&mut self, cache: &FixedBases<C>) {
+        self.cache.get_or_insert_with(|| cache.clone());
     }
 
     /// Adds `scalar·point`.
@@ -78,6 +85,9 @@ impl<C: CurveAffine> Equation<C> {
         for block in &other.blocks {
             self.add_block(weight, &block.scalars, &block.bases);
         }
+        if let Some(cache) = &other.cache {
+            self.offer_cache(cache);
+        }
         let weighted = other.terms.iter().map(|&(s, point)| (weight * s, point));
         self.terms.extend(weighted);
     }
@@ -96,7 +106,8 @@ impl<C: CurveAffine> Equation<C> {
             let bases = block.bases.iter().copied();
             block.scalars.iter().copied().zip(bases)
         });
-        msm_vartime(in_blocks.chain(self.distinct_terms()))
+        let cache = self.cache.clone().unwrap_or_default();
+        cache.msm_vartime(in_blocks.chain(self.distinct_terms()))
     }
 
     /// Whether the sum is the identity.
@@ -107,16 +118,25 @@ impl<C: CurveAffine> Equation<C> {
 
     /// A batch repeats its key's points once for each proof.
     fn distinct_terms(&self) -> Vec<(C::Scalar, C)> {
-        let encoded = self.terms.iter().map(|term| (term.1.to_bytes(), term));
-        let mut encoded: Vec<_> = encoded.collect();
-        encoded.sort_unstable_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
-        let runs = encoded.chunk_by(|a, b| a.0.as_ref() == b.0.as_ref());
-        runs.map(|run| {
-            let scalars = run.iter().map(|(_, term)| term.0);
-            (scalars.fold(C::Scalar::ZERO, |sum, s| sum + s), run[0].1.1)
-        })
-        .collect()
+        let mut positions = HashMap::with_capacity(self.terms.len());
+        let mut distinct: Vec<(C::Scalar, C)> = Vec::with_capacity(self.terms.len());
+        for &(scalar, point) in &self.terms {
+            let position = *positions
+                .entry(fingerprint(&point))
+                .or_insert(distinct.len());
+            match distinct.get_mut(position) {
+                Some(term) if term.1 == point => term.0 += scalar,
+                _ => distinct.push((scalar, point)),
+            }
+        }
+        distinct
     }
+}
+
+/// A few bytes of x. Two points with the same ones only miss a saving.
+fn fingerprint<C: CurveAffine>(point: &C) -> Option<[u8; 8]> {
+    let x = point.coordinates().into_option()?.x().to_repr();
+    x.as_ref().first_chunk().copied()
 }
 
 /// Returns, in order, the false ones among `count` equations.

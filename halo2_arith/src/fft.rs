@@ -6,8 +6,9 @@ use std::sync::Arc;
 use ff::PrimeField;
 use group::Group;
 
-use crate::vector::Engine;
-use crate::{CurveAffine, parallel, poly::powers, to_affine_vartime};
+use crate::poly::{add_scaled, powers};
+use crate::vector::{Arrays, Engine, FFT_SIZES};
+use crate::{CurveAffine, parallel, to_affine_vartime};
 
 /// Below these many elements, forking costs more than it saves.
 const FIELD_GRAIN: usize = 1 << 10;
@@ -63,23 +64,18 @@ impl<F: PrimeField> Domain<F> {
 
     /// The values of a polynomial, of any degree, at `ω^0, …, ω^(n−1)`.
     pub fn evaluate(&self, coefficients: &[F]) -> Vec<F> {
-        self.evaluate_wrapped(coefficients.iter().copied())
+        self.evaluate_scaled(coefficients, F::ONE, None)
     }
 
     /// The values of a polynomial, of any degree, at `shift·ω^0, …, shift·ω^(n−1)`.
     pub fn evaluate_on_coset(&self, coefficients: &[F], shift: F) -> Vec<F> {
-        if shift == F::ONE {
-            return self.evaluate(coefficients);
-        }
-        let scaled = coefficients.iter().zip(powers(shift));
-        self.evaluate_wrapped(scaled.map(|(c, power)| power * c))
+        self.evaluate_scaled(coefficients, shift, None)
     }
 
     /// The n coefficients of `Σ_i values[i]·L_i`, where `L_i` is 1 at `ω^i` and 0 on the rest
     /// of the domain. So omitted values are zero.
     pub fn interpolate(&self, values: &[F]) -> Vec<F> {
-        let scaled = values.iter().map(|value| self.size_inverse * value);
-        let mut coefficients = self.evaluate_wrapped(scaled);
+        let mut coefficients = self.evaluate_scaled(values, F::ONE, Some(self.size_inverse));
         coefficients[1..].reverse();
         coefficients
     }
@@ -97,6 +93,10 @@ impl<F: PrimeField> Domain<F> {
         };
         points[1..].reverse();
         points
+    }
+
+    pub(crate) fn twiddles(&self) -> &[F] {
+        &self.twiddles
     }
 
     /// `ω^exponent`, for an exponent below n.
@@ -119,15 +119,37 @@ impl<F: PrimeField> Domain<F> {
         to_affine_vartime(&points)
     }
 
-    /// Reduces modulo `X^n − 1`, which changes no value on the domain, and transforms.
-    fn evaluate_wrapped(&self, mut coefficients: impl Iterator<Item = F>) -> Vec<F> {
+    /// Reduces modulo `X^n − shift^n`, which changes no value on the coset, and transforms.
+    fn evaluate_scaled(&self, coefficients: &[F], shift: F, scale: Option<F>) -> Vec<F> {
         let n = self.size();
-        let mut values = Vec::with_capacity(n);
-        values.extend(coefficients.by_ref().take(n));
-        values.resize(n, F::ZERO);
-        for (i, coefficient) in coefficients.enumerate() {
-            values[i % n] += coefficient;
+        if coefficients.len() > n {
+            let (mut remainder, node) = (Vec::new(), shift.pow_vartime([n as u64]));
+            for (part, power) in coefficients.chunks(n).zip(powers(node)) {
+                add_scaled(&mut remainder, power, part);
+            }
+            return self.evaluate_scaled(&remainder, shift, scale);
         }
+        match Arrays::best::<F>().filter(|_| FFT_SIZES.contains(&n)) {
+            Some(arrays) => arrays.transform(self, coefficients, shift, scale),
+            None => self.transform_any_field(coefficients, shift, scale),
+        }
+    }
+
+    pub(crate) fn transform_any_field(
+        &self,
+        coefficients: &[F],
+        shift: F,
+        scale: Option<F>,
+    ) -> Vec<F> {
+        let mut values = Vec::with_capacity(self.size());
+        values.extend(coefficients);
+        if shift != F::ONE {
+            (values.iter_mut().zip(powers(shift))).for_each(|(value, power)| *value *= power);
+        }
+        if let Some(scale) = scale {
+            values.iter_mut().for_each(|value| *value *= scale);
+        }
+        values.resize(self.size(), F::ZERO);
         self.transform(&mut values, FIELD_GRAIN);
         values
     }
@@ -192,9 +214,15 @@ impl<F: PrimeField> Domain<F> {
     }
 }
 
+/// Reverses the bits of an index below `len`, a power of two from 2.
+#[inline(always)]
+pub(crate) fn reverse_index(index: usize, len: usize) -> usize {
+    index.reverse_bits() >> (usize::BITS - len.ilog2())
+}
+
 pub(crate) fn bit_reverse<T>(items: &mut [T]) {
     for i in 1..items.len() {
-        let mirrored = i.reverse_bits() >> (usize::BITS - items.len().ilog2());
+        let mirrored = reverse_index(i, items.len());
         if i < mirrored {
             items.swap(i, mirrored);
         }

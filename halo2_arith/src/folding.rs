@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use ff::Field;
 
+use crate::poly::add_multiples;
 use crate::{CurveAffine, short_sums_vartime};
 
 /// Folding eight points into one shares their doublings, and so costs about half of three
@@ -66,17 +67,20 @@ impl<'a, C: CurveAffine> FoldedBases<'a, C> {
 pub fn fold_scalars<F: Field>(a: &mut Vec<F>, factor: F) {
     let half = a.len() / 2;
     let (low, high) = a.split_at_mut(half);
-    for (low, high) in low.iter_mut().zip(high) {
-        *low += factor * *high;
-    }
+    add_multiples(low, factor, &high[..half]);
     a.truncate(half);
 }
 
 /// `scale` times the weight that each original base has in the one base left after folding by
 /// `challenges`. These are the coefficients of `scale·Π_j (1 + y_j·X^(n/2^(j+1)))`.
 pub fn fold_weights<F: Field>(challenges: &[F], scale: F) -> Vec<F> {
-    let split = |weights: Vec<F>, &y| split_weights(&weights, y);
-    challenges.iter().fold(vec![scale], split)
+    let mut weights = vec![F::ZERO; 1 << challenges.len()];
+    weights[0] = scale;
+    for (round, &y) in challenges.iter().rev().enumerate() {
+        let (low, high) = weights[..2 << round].split_at_mut(1 << round);
+        add_multiples(high, y, low);
+    }
+    weights
 }
 
 fn split_weights<F: Field>(weights: &[F], y: F) -> Vec<F> {

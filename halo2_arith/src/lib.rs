@@ -1,8 +1,8 @@
 //! The arithmetic that `halo2_zkfft` and `halo2_proofs` share: radix-2 FFTs, multi-scalar
 //! multiplication, and the generator folding of inner-product arguments.
 //!
-//! Everything is generic over [`CurveAffine`]. On Pallas and Vesta, curve arithmetic uses AVX-512
-//! IFMA or AVX2 if the processor has them.
+//! Everything is generic over [`CurveAffine`]. On Pallas, Vesta and their fields, the work is done
+//! with AVX-512 IFMA or AVX2 if the processor has them.
 //!
 //! ```
 //! use halo2_arith::{Domain, poly};
@@ -15,23 +15,28 @@
 //! assert_eq!(domain.interpolate(&values), coefficients);
 //! ```
 
+mod decode;
 mod equation;
 mod fft;
+mod fixed_bases;
 mod folding;
 mod msm;
 pub mod parallel;
 pub mod poly;
+pub mod program;
 mod vector;
 
+pub use decode::decode_points_vartime;
 pub use equation::{Equation, find_false_equations};
 pub use fft::Domain;
+pub use fixed_bases::FixedBases;
 pub use folding::{FoldedBases, POINTS_PER_FOLD, fold_scalars, fold_weights};
 pub use msm::{msm_vartime, short_sums_vartime, to_affine_vartime};
 pub use pasta_curves::arithmetic::CurveAffine;
 
 #[cfg(test)]
 pub(crate) mod testing {
-    use ff::Field;
+    use ff::{Field, PrimeField};
     use group::{Curve, Group};
     use pasta_curves::{Eq, EqAffine, Fp};
     use rand_chacha::ChaCha8Rng;
@@ -40,6 +45,26 @@ pub(crate) mod testing {
     pub(crate) fn scalars(len: usize, seed: u64) -> Vec<Fp> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         (0..len).map(|_| Fp::random(&mut rng)).collect()
+    }
+
+    /// Zero first and random ones last. Between them are those whose value or whose stored form is
+    /// next to 0, 2^254 or p.
+    pub(crate) fn awkward_scalars<F: PrimeField>() -> Vec<F> {
+        let power = |bits| F::from(2).pow_vartime([bits]);
+        let edges = [
+            F::ONE,
+            power(52),
+            power(254),
+            power(254) - F::ONE,
+            power(254) + F::ONE,
+        ];
+        let mut values = vec![F::ZERO];
+        for unit in [F::ONE, power(256).invert().unwrap()] {
+            values.extend(edges.iter().flat_map(|&edge| [edge * unit, -edge * unit]));
+        }
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        values.resize_with(32, || F::random(&mut rng));
+        values
     }
 
     pub(crate) fn points(len: usize, seed: u64) -> Vec<EqAffine> {

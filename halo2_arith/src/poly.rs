@@ -2,6 +2,11 @@
 
 use ff::Field;
 
+use crate::vector::{Arrays, LANES};
+
+/// Below this, setting a kernel up costs more than it saves.
+const MIN_VECTOR_LEN: usize = 32;
+
 /// Yields `1, x, x², …`.
 pub fn powers<F: Field>(x: F) -> impl Iterator<Item = F> + Clone {
     std::iter::successors(Some(F::ONE), move |power| Some(*power * x))
@@ -9,7 +14,18 @@ pub fn powers<F: Field>(x: F) -> impl Iterator<Item = F> + Clone {
 
 /// Returns `p(x)`.
 pub fn evaluate<F: Field>(p: &[F], x: F) -> F {
-    p.iter().rev().fold(F::ZERO, |sum, c| sum * x + c)
+    let horner = |p: &[F], top: F| p.iter().rev().fold(top, |sum, c| sum * x + c);
+    match arrays_for::<F>(p.len()) {
+        Some(arrays) => {
+            let (low, high) = p.split_at(p.len() % LANES);
+            horner(low, arrays.evaluate(high, x))
+        }
+        None => horner(p, F::ZERO),
+    }
+}
+
+fn arrays_for<F: Field>(len: usize) -> Option<&'static Arrays> {
+    (len >= MIN_VECTOR_LEN).then(Arrays::best::<F>).flatten()
 }
 
 /// Returns `Σ a[i]·b[i]`, as far as the shorter goes.
@@ -22,10 +38,21 @@ pub fn add_scaled<F: Field>(sum: &mut Vec<F>, factor: F, addend: &[F]) {
     if sum.len() < addend.len() {
         sum.resize(addend.len(), F::ZERO);
     }
-    let pairs = sum.iter_mut().zip(addend);
     match factor == F::ONE {
-        true => pairs.for_each(|(sum, addend)| *sum += addend),
-        false => pairs.for_each(|(sum, addend)| *sum += factor * addend),
+        true => (sum.iter_mut().zip(addend)).for_each(|(sum, addend)| *sum += addend),
+        false => add_multiples(&mut sum[..addend.len()], factor, addend),
+    }
+}
+
+/// [`add_scaled`] for slices of one length.
+pub(crate) fn add_multiples<F: Field>(sum: &mut [F], factor: F, addend: &[F]) {
+    let mut rest = sum.len();
+    if let Some(arrays) = arrays_for::<F>(rest) {
+        rest %= LANES;
+        arrays.add_scaled(&mut sum[rest..], factor, &addend[rest..]);
+    }
+    for (sum, addend) in sum[..rest].iter_mut().zip(addend) {
+        *sum += factor * addend;
     }
 }
 
@@ -45,9 +72,11 @@ mod tests {
 
     #[test]
     fn evaluation_is_the_sum_over_powers() {
-        let (p, x) = (scalars(9, 1), scalars(1, 2)[0]);
-        let plain = inner_product(&p, &powers(x).take(12).collect::<Vec<_>>());
-        assert_eq!(evaluate(&p, x), plain);
+        for len in [0, 9, 32, 45] {
+            let (p, x) = (scalars(len, 1), scalars(1, 2)[0]);
+            let plain = inner_product(&p, &powers(x).take(50).collect::<Vec<_>>());
+            assert_eq!(evaluate(&p, x), plain);
+        }
     }
 
     #[test]
@@ -64,7 +93,7 @@ mod tests {
 
     #[test]
     fn a_short_sum_grows() {
-        let (mut sum, addend, at) = (scalars(2, 1), scalars(5, 2), scalars(2, 3));
+        let (mut sum, addend, at) = (scalars(2, 1), scalars(45, 2), scalars(2, 3));
         let expected = evaluate(&sum, at[0]) + at[1] * evaluate(&addend, at[0]);
         add_scaled(&mut sum, at[1], &addend);
         assert_eq!(evaluate(&sum, at[0]), expected);

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use ff::PrimeField;
 use pasta_curves::glv::GlvConstants;
 
-use super::engine::to_words;
+use super::base_field::to_words;
 
 /// Digits of these many bits in all hold any scalar, if the last has at least 4.
 pub(super) const BITS: usize = 128;

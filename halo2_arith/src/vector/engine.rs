@@ -5,30 +5,29 @@ use std::any::TypeId;
 use std::sync::LazyLock;
 
 use ff::{Field, PrimeField, WithSmallOrderMulGroup};
-use pasta_curves::arithmetic::{VartimeBatchInvert, VartimeField};
 use pasta_curves::glv::GlvConstants;
 use pasta_curves::{EpAffine, EqAffine};
 
+use super::base_field::to_words;
 use super::eisenstein::Lattice;
-use super::simd::Kernel;
-use super::{BaseField, Point, Signed, Words};
+use super::simd::{Kernel, stored};
+use super::{BaseField, Point, Signed, Sources, Words};
 use crate::{CurveAffine, to_affine_vartime};
 
 /// Enough additions to hide an inversion, and few enough that their slopes stay in cache.
-const BATCH_LEN: usize = 768;
+const BATCH_LEN: usize = 1536;
 
 pub(crate) struct Engine {
     pub(super) lattice: Lattice,
     curve: TypeId,
     kernel: Kernel,
     field: BaseField,
-    /// `1` and ζ, in Montgomery form.
-    one: Words,
-    zeta: Words,
+    /// ζ and ζ², in Montgomery form.
+    zetas: [Words; 2],
     add_any: AddAny,
 }
 
-type AddAny = fn(&Engine, &[Point], &[[Signed; 2]], &mut [Point]);
+type AddAny = fn(&Engine, Sources<'_>, &[[Signed; 2]], &mut [Point]);
 
 /// Fastest first.
 static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
@@ -38,7 +37,8 @@ static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
             Engine::new::<EqAffine>(kernel),
         ]
     };
-    Kernel::available().into_iter().flat_map(both).collect()
+    let all = Kernel::available().into_iter().flat_map(both);
+    all.flatten().collect()
 });
 
 impl Engine {
@@ -53,36 +53,21 @@ impl Engine {
         Self::all::<C>().next()
     }
 
-    fn new<C: CurveAffine<CurveExt: GlvConstants>>(kernel: Kernel) -> Self {
+    fn new<C: CurveAffine<CurveExt: GlvConstants>>(kernel: Kernel) -> Option<Self> {
         let radix = C::Base::from(2).pow_vartime([kernel.radix_bits() as u64]);
-        let mut modulus = to_words(&-C::Base::ONE);
-        modulus[0] += 1;
-        let radix_squared = to_words(&radix.square());
-        Self {
+        Some(Self {
             lattice: Lattice::of::<C::CurveExt>(),
             curve: TypeId::of::<C>(),
             kernel,
-            field: BaseField {
-                modulus,
-                radix_squared,
-                invert: invert::<C::Base>,
-            },
-            one: to_words(&radix),
-            zeta: to_words(&(radix * C::Base::ZETA)),
+            field: BaseField::new::<C::Base>(kernel)?,
+            zetas: [C::Base::ZETA, C::Base::ZETA.square()].map(|zeta| to_words(&(radix * zeta))),
             add_any: Self::add_any::<C>,
-        }
+        })
     }
 
     pub(super) fn import<C: CurveAffine>(&self, points: &[C]) -> Vec<Point> {
-        let plain = |point: &C| {
-            let xy = point.coordinates().into_option();
-            xy.map_or_else(Point::default, |xy| Point {
-                x: to_words(xy.x()),
-                y: to_words(xy.y()),
-            })
-        };
-        let mut points: Vec<_> = points.iter().map(plain).collect();
-        (self.kernel).scale(&self.field, &mut points, [self.field.radix_squared; 2]);
+        let mut points: Vec<_> = points.iter().map(as_stored).collect();
+        (self.kernel).scale(&self.field, &mut points, [self.field.from_stored; 2]);
         points
     }
 
@@ -100,13 +85,18 @@ impl Engine {
             .collect()
     }
 
-    /// Writes each point, and then its multiples by ω and ω²: `ω·(x, y) = (ζ·x, y)`.
+    /// Multiplies each point by ω once or twice: `ω·(x, y) = (ζ·x, y)`.
+    pub(super) fn rotate(&self, points: &mut [Point], times: usize) {
+        self.kernel
+            .scale_x(&self.field, points, self.zetas[times - 1]);
+    }
+
+    /// Writes each point, and then its multiples by ω and ω².
     pub(super) fn rotations(&self, points: &[Point], out: &mut [Point]) {
         let mut rotated = points.to_vec();
         for rotation in 0..3 {
             if rotation > 0 {
-                self.kernel
-                    .scale(&self.field, &mut rotated, [self.zeta, self.one]);
+                self.rotate(&mut rotated, 1);
             }
             let places = out.iter_mut().skip(rotation).step_by(3);
             places
@@ -115,8 +105,8 @@ impl Engine {
         }
     }
 
-    pub(super) fn pick(&self, points: &[Point], signed: Signed) -> Point {
-        let point = points[signed.position()];
+    pub(super) fn pick(&self, points: Sources<'_>, signed: Signed) -> Point {
+        let point = *signed.find(&points);
         if !signed.is_negative() || point.y == [0; 4] {
             return point;
         }
@@ -131,6 +121,10 @@ impl Engine {
 
     /// Writes the sum of each pair.
     pub(super) fn add(&self, points: &[Point], pairs: &[[Signed; 2]], out: &mut [Point]) {
+        self.add_from([points, &[]], pairs, out);
+    }
+
+    pub(super) fn add_from(&self, points: Sources<'_>, pairs: &[[Signed; 2]], out: &mut [Point]) {
         let len = batch_len(pairs.len());
         for (pairs, out) in pairs.chunks(len).zip(out.chunks_mut(len)) {
             if self.kernel.add(&self.field, points, pairs, out).is_none() {
@@ -149,12 +143,17 @@ impl Engine {
                 .is_none()
             {
                 let pairs: Vec<_> = chosen.iter().map(|&point| [point; 2]).collect();
-                (self.add_any)(self, points, &pairs, out);
+                (self.add_any)(self, [points, &[]], &pairs, out);
             }
         }
     }
 
-    fn add_any<C: CurveAffine>(&self, points: &[Point], pairs: &[[Signed; 2]], out: &mut [Point]) {
+    fn add_any<C: CurveAffine>(
+        &self,
+        points: Sources<'_>,
+        pairs: &[[Signed; 2]],
+        out: &mut [Point],
+    ) {
         let operands = pairs
             .as_flattened()
             .iter()
@@ -174,11 +173,13 @@ fn batch_len(total: usize) -> usize {
     total.div_ceil(batches).max(1).next_multiple_of(8)
 }
 
-#[inline]
-pub(super) fn to_words(value: &impl PrimeField) -> Words {
-    let bytes = value.to_repr();
-    let words = bytes.as_ref().as_chunks().0;
-    std::array::from_fn(|i| u64::from_le_bytes(words[i]))
+/// A point whose coordinates are not yet in the kernel's form.
+pub(super) fn as_stored<C: CurveAffine>(point: &C) -> Point {
+    let xy = point.coordinates().into_option();
+    xy.map_or_else(Point::default, |xy| Point {
+        x: stored(&[*xy.x()])[0],
+        y: stored(&[*xy.y()])[0],
+    })
 }
 
 fn from_words<F: PrimeField>(words: Words) -> Option<F> {
@@ -187,17 +188,6 @@ fn from_words<F: PrimeField>(words: Words) -> Option<F> {
         .as_mut()
         .copy_from_slice(words.map(u64::to_le_bytes).as_flattened());
     F::from_repr(bytes).into()
-}
-
-fn invert<F: PrimeField + VartimeField>(values: &mut [Words]) -> Option<()> {
-    let unit = |&words| from_words(words).filter(|value: &F| !value.is_zero_vartime());
-    let mut elements = values.iter().map(unit).collect::<Option<Vec<_>>>()?;
-    elements.iter_mut().batch_invert_vartime();
-    values
-        .iter_mut()
-        .zip(&elements)
-        .for_each(|(words, inverse)| *words = to_words(inverse));
-    Some(())
 }
 
 #[cfg(test)]
@@ -210,7 +200,7 @@ mod tests {
 
     /// Points whose x, in Montgomery form, is near 0 or p, or has limbs of all ones or all zeros.
     fn extreme_points<C: CurveAffine>(engine: &Engine) -> Vec<C> {
-        let radix_inverse = from_words::<C::Base>(engine.one).unwrap().invert().unwrap();
+        let radix_inverse = C::Base::TWO_INV.pow_vartime([engine.kernel.radix_bits() as u64]);
         let powers = (0..=254).step_by(13).chain([29, 116, 232, 254]);
         let centres = powers.map(|bits| C::Base::from(2).pow_vartime([bits]));
         let near =
@@ -248,12 +238,14 @@ mod tests {
                 let firsts: Vec<_> = pairs.iter().map(|pair| pair[0]).collect();
                 let done = match round % 3 {
                     0 => kernel.double(&engine.field, &points, &firsts, &mut out),
-                    _ => kernel.add(&engine.field, &points, &pairs, &mut out),
+                    _ => kernel.add(&engine.field, [&points, &[]], &pairs, &mut out),
                 };
                 assert!(done.is_some(), "{kernel:?} refused round {round}");
                 let sums: Vec<_> = pairs.iter().map(|&[a, b]| pick(a) + pick(b)).collect();
                 let sums: Vec<C> = to_affine_vartime(&sums);
-                points = (0..len).map(|i| engine.pick(&out, signed(i, 2))).collect();
+                points = (0..len)
+                    .map(|i| engine.pick([&out, &[]], signed(i, 2)))
+                    .collect();
                 plain = (0..len).map(|i| [sums[i], -sums[i]][i >> 2 & 1]).collect();
                 assert_eq!(engine.export::<C>(points.clone()), plain, "{kernel:?}");
             }
@@ -273,7 +265,7 @@ mod tests {
         let (p, minus_p, zero) = (Signed::plus(0), Signed::minus(0), Signed::minus(12));
         for engine in Engine::all::<EqAffine>() {
             let (points, mut out) = (engine.import(&plain), [Point::default(); 11]);
-            let value = |s| engine.export::<EqAffine>(vec![engine.pick(&points, s)])[0];
+            let value = |s| engine.export::<EqAffine>(vec![engine.pick([&points, &[]], s)])[0];
             for awkward in [
                 [p, p],
                 [p, minus_p],

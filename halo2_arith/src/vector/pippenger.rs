@@ -13,8 +13,8 @@ use std::ops::Range;
 
 use group::Group;
 
-use super::eisenstein::{BITS, Digit, Digits, Integer, MAX_WIDTH, Unit};
-use super::sums::{POINTS_AT_ONCE, Sums};
+use super::eisenstein::{BITS, Digit, Digits, Integer, MAX_WIDTH};
+use super::sums::{Arena, Item, POINTS_AT_ONCE, Sums};
 use super::{Engine, Point, Signed};
 use crate::{CurveAffine, parallel};
 
@@ -34,7 +34,11 @@ impl Engine {
                 .unzip::<_, _, Vec<_>, Vec<_>>()
         });
         let (scalars, points): (Vec<_>, Vec<_>) = blocks.into_iter().unzip();
-        let Sums { keys, points } = self.planes(scalars.concat(), points.concat());
+        self.horner::<C>(self.planes(scalars.concat(), points.concat()))
+    }
+
+    /// The sum of the points, each times 2 to the power of its key.
+    pub(super) fn horner<C: CurveAffine>(&self, Sums { keys, points }: Sums) -> C::Curve {
         let mut planes = keys
             .into_iter()
             .zip(self.export::<C>(points))
@@ -49,7 +53,6 @@ impl Engine {
         })
     }
 
-    /// The points whose sum, each times 2 to the power of its key, is the result.
     fn planes(&self, scalars: Vec<Integer>, points: Vec<Point>) -> Sums {
         let (scalars, points) = self.merge_equal_scalars(scalars, points);
         let widths = widths(scalars.len());
@@ -73,57 +76,61 @@ impl Engine {
         };
         let parts = parallel::tabulate(tasks, |task| {
             let [start, end] = [task, task + 1].map(|task| task * widths.len() / tasks);
-            self.lines(&table, &digits, &widths, start..end)
+            let mut arena = self.arena(&table);
+            let buckets = arena.buckets(&digits, &widths, start..end);
+            arena.lines(&buckets, &widths, start..end)
         });
+        self.planes_of_lines(parts)
+    }
 
+    pub(super) fn planes_of_lines(&self, parts: Vec<Vec<(Line, Point)>>) -> Sums {
         let (mut lines, mut items) = (Vec::new(), Vec::new());
-        for (line, point) in parts.into_iter().flatten() {
-            let bits = (0..MAX_WIDTH).filter(|bit| line.number >> bit & 1 == 1);
-            let item = Signed::multiple(line.unit, lines.len());
-            items.extend(bits.map(|bit| ((line.first_bit + bit) as u32, item)));
+        for (
+            Line {
+                first_bit,
+                mut number,
+            },
+            point,
+        ) in parts.into_iter().flatten()
+        {
+            while number > 0 {
+                items.push((
+                    first_bit + number.trailing_zeros(),
+                    Signed::plus(lines.len()),
+                ));
+                number &= number - 1;
+            }
             lines.push(point);
         }
-        table.resize(3 * lines.len(), Point::default());
-        self.rotations(&lines, &mut table);
-        self.sum_by_key(&table, BITS, &items)
+        self.sum_by_key(&lines, BITS, &items)
     }
 
     /// Columns repeat their values, and a repeat then costs one addition in place of one per window.
-    /// Two scalars in one slot of the table only miss a saving.
     fn merge_equal_scalars(
         &self,
         scalars: Vec<Integer>,
         points: Vec<Point>,
     ) -> (Vec<Integer>, Vec<Point>) {
-        let slot_bits = scalars.len().next_power_of_two().ilog2() + 1;
-        let mut slots = vec![u32::MAX; 1 << slot_bits];
-        let (mut distinct, mut items) = (Vec::new(), Vec::with_capacity(scalars.len()));
-        for (position, scalar) in scalars.iter().enumerate() {
-            let slot = &mut slots[(scalar.hash() >> (u64::BITS - slot_bits)) as usize];
-            if distinct.get(*slot as usize) != Some(scalar) {
-                *slot = distinct.len() as u32;
-                distinct.push(*scalar);
-            }
-            items.push((*slot, Signed::plus(position)));
-        }
+        let (distinct, groups) = group_equal(&scalars);
         if distinct.len() == scalars.len() {
             return (scalars, points);
         }
+        let items: Vec<_> = groups.into_iter().zip((0..).map(Signed::plus)).collect();
         let sums = self.sum_by_key(&points, distinct.len(), &items);
         (distinct, sums.points)
     }
+}
 
-    /// The rows and columns of these windows.
-    fn lines(
-        &self,
-        table: &[Point],
+impl Arena<'_> {
+    /// The buckets of these windows, with room for the widest one's classes in each.
+    fn buckets(
+        &mut self,
         digits: &[Vec<Digit>],
         widths: &[usize],
         windows: Range<usize>,
-    ) -> Vec<(Line, Point)> {
-        let classes = |window: usize| &Digits::of_width(widths[windows.start + window]).classes;
-        let buckets_each = classes(windows.len() - 1).len();
-        let mut items = Vec::with_capacity(windows.len() * table.len() / 3);
+    ) -> Vec<Item> {
+        let buckets_each = Digits::of_width(widths[windows.end - 1]).classes.len();
+        let mut items = Vec::with_capacity(windows.len() * digits.len() * TERMS_PER_TASK);
         for (offset, window) in windows.clone().enumerate() {
             for (block, digits) in digits.iter().enumerate() {
                 let len = digits.len() / widths.len();
@@ -138,35 +145,77 @@ impl Engine {
                 }
             }
         }
-        let buckets = self.sum_by_key(table, windows.len() * buckets_each, &items);
+        self.sum_by_key(windows.len() * buckets_each, &items)
+    }
 
-        // A line's key is its window, then whether it is a column, and then its number.
-        const NUMBERS: usize = 1 << MAX_WIDTH;
-        items.clear();
-        for (position, &key) in buckets.keys.iter().enumerate() {
-            let (window, class) = (key as usize / buckets_each, key as usize % buckets_each);
-            let ((p, q), bucket) = (classes(window)[class], Signed::plus(position));
-            items.push(((2 * window * NUMBERS + p) as u32, bucket));
+    /// The rows and columns of these windows' buckets. The columns are times `1 + ω = −ω²`.
+    pub(super) fn lines(
+        &mut self,
+        buckets: &[Item],
+        widths: &[usize],
+        windows: Range<usize>,
+    ) -> Vec<(Line, Point)> {
+        let first_bit = |window: usize| widths[..window].iter().sum::<usize>() as u32;
+        let first_bits: Vec<_> = windows.clone().map(first_bit).collect();
+        let classes: Vec<_> = widths[windows]
+            .iter()
+            .map(|&width| &Digits::of_width(width).classes)
+            .collect();
+        let (buckets_each, width) = (
+            classes[classes.len() - 1].len() as u32,
+            widths[widths.len() - 1],
+        );
+
+        // A line's key is whether it is a column, then its window, and then its number.
+        let columns = (classes.len() as u32) << width;
+        let mut items = Vec::with_capacity(2 * buckets.len());
+        for &(key, bucket) in buckets {
+            let window = key / buckets_each;
+            let (p, q) = classes[window as usize][(key % buckets_each) as usize];
+            items.push((window << width | p as u32, bucket));
             if q > 0 {
-                items.push((((2 * window + 1) * NUMBERS + q) as u32, bucket));
+                items.push((
+                    columns + (window << width | q as u32),
+                    bucket.negated_if(true),
+                ));
             }
         }
-        let lines = self.sum_by_key(&buckets.points, 2 * windows.len() * NUMBERS, &items);
-        let line = |key: usize| Line {
-            first_bit: widths[..windows.start + key / NUMBERS / 2].iter().sum(),
-            unit: [Unit::ONE, Unit::SIXTH_ROOT][key / NUMBERS % 2],
-            number: key % NUMBERS,
+        let mut lines = self.sum_by_key(2 * columns as usize, &items);
+        let rows = lines.partition_point(|line| line.0 < columns);
+        self.rotate(&mut lines[rows..], 2);
+        let line = |key: u32| Line {
+            first_bit: first_bits[((key % columns) >> width) as usize],
+            number: key % (1 << width),
         };
-        let keys = lines.keys.into_iter().map(|key| line(key as usize));
-        keys.zip(lines.points).collect()
+        (lines
+            .into_iter()
+            .map(|(key, point)| (line(key), self.get(point))))
+        .collect()
     }
 }
 
-/// A row or a column, whose weight is `unit·number·2^first_bit`.
-struct Line {
-    first_bit: usize,
-    unit: Unit,
-    number: usize,
+/// A row or a column, whose weight is `number·2^first_bit`.
+pub(super) struct Line {
+    first_bit: u32,
+    number: u32,
+}
+
+/// The distinct scalars, and each scalar's position among them. Two in one slot of the hash table
+/// only miss a saving.
+pub(super) fn group_equal(scalars: &[Integer]) -> (Vec<Integer>, Vec<u32>) {
+    let slot_bits = scalars.len().next_power_of_two().ilog2() + 1;
+    let mut slots = vec![u32::MAX; 1 << slot_bits];
+    let mut distinct = Vec::with_capacity(scalars.len());
+    let group = |scalar: &Integer| {
+        let slot = &mut slots[(scalar.hash() >> (u64::BITS - slot_bits)) as usize];
+        if distinct.get(*slot as usize) != Some(scalar) {
+            *slot = distinct.len() as u32;
+            distinct.push(*scalar);
+        }
+        *slot
+    };
+    let groups = scalars.iter().map(group).collect();
+    (distinct, groups)
 }
 
 /// The cheapest way to cut a scalar into windows. Their widths differ by at most one, and never fall.

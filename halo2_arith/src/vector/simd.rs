@@ -1,19 +1,38 @@
 //! The kernels for x86-64, chosen at run time.
 
+/// A loop over `0..count`, for a count up to 9, written out. The compiler finds these bodies too long to
+/// unroll, and would keep their vectors in memory. An iterator may not even be inlined.
+macro_rules! unrolled {
+    ($i:ident < $count:expr, $body:expr) => {
+        unrolled!($i, $count, $body, 0 1 2 3 4 5 6 7 8)
+    };
+    ($i:ident, $count:expr, $body:expr, $($value:literal)*) => {{
+        $(if $value < $count {
+            let $i = $value % $count;
+            $body;
+        })*
+    }};
+}
+
+pub(super) mod arrays;
 mod avx2;
-mod curve;
+pub(super) mod curve;
+pub(super) mod fft;
 mod field;
 mod ifma;
+pub(super) mod machine;
+mod stored;
 
-use super::{BaseField, Point, Signed, Words};
-use avx2::Avx2;
-use ifma::Ifma;
+use super::{BaseField, Point, Row, Signed, Sources, Words};
+pub(super) use avx2::Avx2;
+pub(super) use ifma::Ifma;
+pub(super) use stored::{stored, stored_mut};
 
 /// One instruction set, for numbers of N limbs. A value of the type proves that the processor has it.
 ///
 /// Every method must be inlined into a function that enables the set. So no code that uses them is
 /// in a closure, which would be compiled without it.
-trait Lanes<const N: usize>: Copy {
+pub(super) trait Lanes<const N: usize>: Copy {
     const WIDTH: usize;
     const LIMB_BITS: usize;
     /// `WIDTH` unsigned 64-bit integers. Sums and differences wrap.
@@ -37,6 +56,13 @@ trait Lanes<const N: usize>: Copy {
     fn load(self, points: &[&Point; MAX_WIDTH]) -> [Self::Vector; 8];
     /// Undoes [`load`](Self::load), for as many points as `out` holds.
     fn store(self, words: [Self::Vector; 8], out: &mut [Point]);
+    /// The four words of the first `WIDTH` values, with one value in each lane.
+    fn load_words(self, values: &[Words]) -> [Self::Vector; 4];
+    fn store_words(self, words: [Self::Vector; 4], out: &mut [Words]);
+    fn load_row(self, row: &Row) -> [Self::Vector; N];
+    fn store_row(self, limbs: [Self::Vector; N], row: &mut Row);
+    /// Transposes the first `WIDTH` vectors.
+    fn transpose_square(self, rows: [Self::Vector; MAX_WIDTH]) -> [Self::Vector; MAX_WIDTH];
 }
 
 const MAX_WIDTH: usize = 8;
@@ -47,18 +73,22 @@ pub(super) enum Kernel {
     Avx2(Avx2),
 }
 
-/// Calls a function of `curve`, compiled for the kernel's instruction set.
+/// Calls a function of a module here, compiled for the kernel's instruction set.
 macro_rules! dispatch {
-    ($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?) => {
+    ($(#[$doc:meta])* fn $module:ident::$name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?) => {
         $(#[$doc])*
+        #[allow(unsafe_code, reason = "the processor's vector instructions")]
+        #[allow(clippy::too_many_arguments, reason = "kernels take plain values")]
         pub(super) fn $name(self, $($argument: $type),*) $(-> $result)? {
+            use $crate::vector::simd::{Avx2, Ifma, $module};
+
             #[target_feature(enable = "avx512f,avx512ifma")]
             fn ifma(lanes: Ifma, $($argument: $type),*) $(-> $result)? {
-                curve::$name(lanes, $($argument),*)
+                $module::$name(lanes, $($argument),*)
             }
             #[target_feature(enable = "avx2")]
             fn avx2(lanes: Avx2, $($argument: $type),*) $(-> $result)? {
-                curve::$name(lanes, $($argument),*)
+                $module::$name(lanes, $($argument),*)
             }
             // SAFETY: `lanes` exists only if the processor has these features.
             match self {
@@ -68,6 +98,7 @@ macro_rules! dispatch {
         }
     };
 }
+pub(super) use dispatch;
 
 impl Kernel {
     /// Those that this processor can run, fastest first.
@@ -87,18 +118,11 @@ impl Kernel {
         }
     }
 
-    dispatch! {
-        /// Writes the sum of each pair. `None` if some pair has the identity or two equal x.
-        fn add(field: &BaseField, points: &[Point], pairs: &[[Signed; 2]], out: &mut [Point]) -> Option<()>
-    }
-
-    dispatch! {
-        /// Writes the double of each chosen point. `None` if one is the identity.
-        fn double(field: &BaseField, points: &[Point], chosen: &[Signed], out: &mut [Point]) -> Option<()>
-    }
-
-    dispatch! {
-        /// Multiplies x and y by these two factors, and divides them by the radix.
-        fn scale(field: &BaseField, points: &mut [Point], factors: [Words; 2])
+    /// How many elements it works on at a time.
+    pub(super) fn width(self) -> usize {
+        match self {
+            Self::Ifma(_) => Ifma::WIDTH,
+            Self::Avx2(_) => Avx2::WIDTH,
+        }
     }
 }

@@ -1,9 +1,23 @@
-//! Adds up points by key. Each key's points form a tree, and a level of many trees is one batch.
+//! Adds up points by key.
+//!
+//! A point waits until another with its key comes, and their sum joins the next level. So each
+//! level is one batch, and nothing is sorted, copied or branched on.
+
+use std::cell::Cell;
 
 use super::{Engine, Point, Signed};
 
 /// Enough points to hide each level's inversion, and few enough to stay in cache.
 pub(super) const POINTS_AT_ONCE: usize = 8192;
+/// A thread keeps this much scratch space, 3 MB, since clearing it anew takes a twentieth of a sum.
+const MAX_SPARE_POINTS: usize = 6 * POINTS_AT_ONCE;
+
+thread_local! {
+    static SPARE: Cell<Vec<Point>> = const { Cell::new(Vec::new()) };
+}
+
+/// A key and a point.
+pub(super) type Item = (u32, Signed);
 
 /// The keys that had any point, in order, and their sums.
 #[derive(Default)]
@@ -12,118 +26,140 @@ pub(super) struct Sums {
     pub(super) points: Vec<Point>,
 }
 
-/// The points of one key that are still to be added.
-struct Run {
-    /// Where the sum goes.
-    place: usize,
+/// Some given points, and all that has been made of them.
+pub(super) struct Arena<'a> {
+    engine: &'a Engine,
+    given: &'a [Point],
+    made: Vec<Point>,
+    /// The rest of `made` is scratch space.
     len: usize,
 }
 
 impl Engine {
-    /// Each item is a key below `bound`, and one of `points`.
-    pub(super) fn sum_by_key(
-        &self,
-        points: &[Point],
-        bound: usize,
-        items: &[(u32, Signed)],
-    ) -> Sums {
-        // A counting sort. Afterwards the items of a key are at `starts[key]..starts[key + 1]`.
-        let mut starts = vec![0u32; bound + 1];
-        items.iter().for_each(|&(key, _)| starts[key as usize] += 1);
-        (1..=bound).for_each(|key| starts[key] += starts[key - 1]);
-        let mut sorted = vec![Signed::default(); items.len()];
-        for &(key, item) in items {
-            starts[key as usize] -= 1;
-            sorted[starts[key as usize] as usize] = item;
+    pub(super) fn arena<'a>(&'a self, given: &'a [Point]) -> Arena<'a> {
+        Arena {
+            engine: self,
+            given,
+            made: SPARE.take(),
+            len: 0,
         }
-
-        let keys: Vec<_> = (0..bound as u32)
-            .filter(|&key| starts[key as usize] < starts[key as usize + 1])
-            .collect();
-        let mut sums = vec![Point::default(); keys.len()];
-        let (mut runs, mut first, mut partial_sums) = (Vec::new(), 0, Vec::new());
-        let step = items.len().div_ceil((items.len() / POINTS_AT_ONCE).max(1));
-        for (place, &key) in keys.iter().enumerate() {
-            let [start, end] = [key, key + 1].map(|key| starts[key as usize] as usize);
-            runs.push(Run {
-                place,
-                len: end - start,
-            });
-            if end - first >= step || end == items.len() {
-                self.sum_runs(
-                    points,
-                    &sorted[first..end],
-                    &mut runs,
-                    &mut partial_sums,
-                    &mut sums,
-                );
-                first = end;
-            }
-        }
-        Sums { keys, points: sums }
     }
 
-    /// Empties `runs`, whose items are side by side in `items`. `partial_sums` is only scratch space.
-    fn sum_runs(
-        &self,
-        points: &[Point],
-        items: &[Signed],
-        runs: &mut Vec<Run>,
-        partial_sums: &mut Vec<Point>,
-        sums: &mut [Point],
-    ) {
-        // The first level reads `points`. It brings its odd items along, so no other level has to.
-        if partial_sums.len() < items.len() {
-            partial_sums.resize(items.len(), Point::default());
+    /// Each item is a key below `bound`, and one of `points`.
+    pub(super) fn sum_by_key(&self, points: &[Point], bound: usize, items: &[Item]) -> Sums {
+        let mut arena = self.arena(points);
+        let sums = arena.sum_by_key(bound, items);
+        Sums {
+            keys: sums.iter().map(|sum| sum.0).collect(),
+            points: sums.iter().map(|sum| arena.get(sum.1)).collect(),
         }
-        let (mut items, mut next, mut pairs) = (items.to_vec(), Vec::new(), Vec::new());
-        let (mut used, mut is_first) = (0, true);
-        while !runs.is_empty() {
-            let (mut rest, mut brought) = (&items[..], 0);
-            let results = used
-                + if is_first {
-                    runs.iter()
-                        .filter(|run| run.len > 1 && run.len % 2 == 1)
-                        .count()
-                } else {
-                    0
-                };
-            runs.retain_mut(|run| {
-                let own;
-                (own, rest) = rest.split_at(run.len);
-                if let [only] = *own {
-                    sums[run.place] = self.pick(if is_first { points } else { partial_sums }, only);
-                    return false;
-                }
-                let (whole, odd) = own.as_chunks();
-                next.extend(
-                    (results + pairs.len()..)
-                        .take(whole.len())
-                        .map(Signed::plus),
-                );
-                pairs.extend_from_slice(whole);
-                match *odd {
-                    [item] if is_first => {
-                        partial_sums[brought] = points[item.position()];
-                        next.push(item.moved_to(brought));
-                        brought += 1;
-                    }
-                    _ => next.extend(odd),
-                }
-                run.len = run.len.div_ceil(2);
-                true
-            });
-            used = results + pairs.len();
-            if partial_sums.len() < used {
-                partial_sums.resize(used, Point::default());
-            }
-            let (earlier, out) = partial_sums[..used].split_at_mut(results);
-            self.add(if is_first { points } else { earlier }, &pairs, out);
-            std::mem::swap(&mut items, &mut next);
-            next.clear();
-            pairs.clear();
-            is_first = false;
+    }
+}
+
+impl Arena<'_> {
+    pub(super) fn get(&self, point: Signed) -> Point {
+        self.engine.pick([self.given, &self.made], point)
+    }
+
+    /// One item for each key below `bound` that had any, in order.
+    pub(super) fn sum_by_key(&mut self, bound: usize, items: &[Item]) -> Vec<Item> {
+        let mut waiting = vec![Signed::NONE; bound];
+        let mut level = Level::default();
+        level.pair_up(&mut waiting, items.iter().copied());
+        let mut next = Level::default();
+        while !level.pairs.is_empty() {
+            let (engine, first) = (self.engine, self.len);
+            let (operands, out) = self.extend(level.pairs.len());
+            engine.add_from(operands, &level.pairs, out);
+            let sums = level.keys.iter().enumerate();
+            next.pair_up(
+                &mut waiting,
+                sums.map(|(i, &key)| (key, Signed::made(first + i))),
+            );
+            std::mem::swap(&mut level, &mut next);
         }
+
+        let sums = waiting
+            .iter()
+            .enumerate()
+            .map(|(key, &sum)| (key as u32, sum));
+        keep(sums, bound.min(items.len()), |sum| sum.1 != Signed::NONE)
+    }
+
+    /// Multiplies each item's point by `ω^times`.
+    pub(super) fn rotate(&mut self, items: &mut [Item], times: usize) {
+        let (engine, first) = (self.engine, self.len);
+        let (points, out) = self.extend(items.len());
+        for (i, ((_, point), copy)) in items.iter_mut().zip(&mut *out).enumerate() {
+            *copy = *point.find(&points);
+            *point = Signed::made(first + i).negated_if(point.is_negative());
+        }
+        engine.rotate(out, times);
+    }
+
+    /// All the points so far, and room for more.
+    fn extend(&mut self, count: usize) -> ([&[Point]; 2], &mut [Point]) {
+        if self.made.len() < self.len + count {
+            self.made.resize(self.len + count, Point::default());
+        }
+        let (made, rest) = self.made.split_at_mut(self.len);
+        self.len += count;
+        ([self.given, made], &mut rest[..count])
+    }
+}
+
+impl Drop for Arena<'_> {
+    fn drop(&mut self) {
+        if self.made.len() <= MAX_SPARE_POINTS {
+            SPARE.set(std::mem::take(&mut self.made));
+        }
+    }
+}
+
+/// The items whose keys are wanted.
+pub(super) fn select(items: &[Item], is_wanted: impl Fn(u32) -> bool) -> Vec<Item> {
+    keep(items.iter().copied(), items.len(), |item| is_wanted(item.0))
+}
+
+/// A filter with no branch to mispredict, for at most `most` wanted items.
+#[inline]
+fn keep(
+    items: impl Iterator<Item = Item>,
+    most: usize,
+    is_wanted: impl Fn(Item) -> bool,
+) -> Vec<Item> {
+    let (mut kept, mut len) = (vec![(0, Signed::NONE); most + 1], 0);
+    for item in items {
+        kept[len] = item;
+        len += usize::from(is_wanted(item));
+    }
+    kept.truncate(len);
+    kept
+}
+
+/// One batch of additions, and the key of each.
+#[derive(Default)]
+struct Level {
+    pairs: Vec<[Signed; 2]>,
+    keys: Vec<u32>,
+}
+
+impl Level {
+    /// Whether an item finds a partner is a coin toss, so its pair is written in any case.
+    #[inline]
+    fn pair_up(&mut self, waiting: &mut [Signed], items: impl ExactSizeIterator<Item = Item>) {
+        self.pairs.resize(items.len(), [Signed::NONE; 2]);
+        self.keys.resize(items.len(), 0);
+        let (pairs, keys, mut len) = (&mut self.pairs[..], &mut self.keys[..], 0);
+        for (key, point) in items {
+            let partner = waiting[key as usize];
+            let is_paired = partner != Signed::NONE;
+            (pairs[len], keys[len]) = ([partner, point], key);
+            len += usize::from(is_paired);
+            waiting[key as usize] = std::hint::select_unpredictable(is_paired, Signed::NONE, point);
+        }
+        self.pairs.truncate(len);
+        self.keys.truncate(len);
     }
 }
 

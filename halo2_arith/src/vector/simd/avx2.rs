@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Lanes, MAX_WIDTH, Point, Words};
+use super::{Lanes, MAX_WIDTH, Point, Row, Words};
 
 pub(super) const LIMBS: usize = 9;
 
@@ -121,5 +121,36 @@ impl Lanes<LIMBS> for Avx2 {
                 };
             }
         }
+    }
+
+    #[inline(always)]
+    fn load_words(self, values: &[Words]) -> [__m256i; 4] {
+        let values = *values.first_chunk::<4>().expect("a value for each lane");
+        self.transpose(unsafe { transmute::<[Words; 4], [__m256i; 4]>(values) })
+    }
+
+    #[inline(always)]
+    fn store_words(self, words: [__m256i; 4], out: &mut [Words]) {
+        let values = unsafe { transmute::<[__m256i; 4], [Words; 4]>(self.transpose(words)) };
+        out[..4].copy_from_slice(&values);
+    }
+
+    #[inline(always)]
+    fn load_row(self, row: &Row) -> [__m256i; LIMBS] {
+        let [limbs @ .., _] = unsafe { transmute::<[u64; 40], [__m256i; LIMBS + 1]>(row.0) };
+        limbs
+    }
+
+    #[inline(always)]
+    fn store_row(self, limbs: [__m256i; LIMBS], row: &mut Row) {
+        let words = unsafe { transmute::<[__m256i; LIMBS], [u64; 4 * LIMBS]>(limbs) };
+        row.0[..words.len()].copy_from_slice(&words);
+    }
+
+    #[inline(always)]
+    fn transpose_square(self, mut rows: [__m256i; 8]) -> [__m256i; 8] {
+        let square = self.transpose([rows[0], rows[1], rows[2], rows[3]]);
+        rows[..4].copy_from_slice(&square);
+        rows
     }
 }

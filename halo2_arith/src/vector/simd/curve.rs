@@ -10,7 +10,7 @@
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 
 use super::field::{Element, Field};
-use super::{BaseField, Lanes, MAX_WIDTH, Point, Signed, Words};
+use super::{BaseField, Lanes, MAX_WIDTH, Point, Signed, Sources, Words};
 
 /// How many pairs ahead to fetch, since an MSM reads its points in no order.
 const LOOKAHEAD: usize = 16;
@@ -28,25 +28,27 @@ struct Line<L: Lanes<N>, const N: usize> {
 }
 
 #[inline(always)]
-pub(super) fn add<L: Lanes<N>, const N: usize>(
+pub(in crate::vector) fn add<L: Lanes<N>, const N: usize>(
     lanes: L,
     base: &BaseField,
-    points: &[Point],
+    points: Sources<'_>,
     pairs: &[[Signed; 2]],
     out: &mut [Point],
 ) -> Option<()> {
     let f = Field::new(lanes, base);
     let mut lines = Vec::with_capacity(pairs.len().div_ceil(L::WIDTH));
     let mut product = f.constant([1, 0, 0, 0]);
-    for (step, chunk) in pairs.chunks(L::WIDTH).enumerate() {
-        let ahead = pairs.get(step * L::WIDTH + LOOKAHEAD..).unwrap_or_default();
-        for signed in ahead[..ahead.len().min(L::WIDTH)].as_flattened() {
-            let address = points.as_ptr().wrapping_add(signed.position());
-            // SAFETY: every x86-64 processor has this hint, and it never faults.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
+    for step in 0..pairs.len().div_ceil(L::WIDTH) {
+        let start = step * L::WIDTH;
+        if start + LOOKAHEAD + L::WIDTH <= pairs.len() {
+            let ahead = &pairs[start + LOOKAHEAD..][..L::WIDTH];
+            unrolled!(lane < L::WIDTH, {
+                prefetch(&points, ahead[lane][0]);
+                prefetch(&points, ahead[lane][1]);
+            });
         }
-        let ([x, y], left_signs) = gather(&f, points, chunk, 0);
-        let ([x2, y2], right_signs) = gather(&f, points, chunk, 1);
+        let ([x, y], left_signs) = gather(&f, &points, &pairs[start..], 0);
+        let ([x2, y2], right_signs) = gather(&f, &points, &pairs[start..], 1);
         if f.any_is_zero(y) || f.any_is_zero(y2) {
             return None;
         }
@@ -68,7 +70,7 @@ pub(super) fn add<L: Lanes<N>, const N: usize>(
 }
 
 #[inline(always)]
-pub(super) fn double<L: Lanes<N>, const N: usize>(
+pub(in crate::vector) fn double<L: Lanes<N>, const N: usize>(
     lanes: L,
     base: &BaseField,
     points: &[Point],
@@ -78,8 +80,9 @@ pub(super) fn double<L: Lanes<N>, const N: usize>(
     let f = Field::new(lanes, base);
     let mut lines = Vec::with_capacity(chosen.len().div_ceil(L::WIDTH));
     let mut product = f.constant([1, 0, 0, 0]);
-    for chunk in chosen.as_chunks::<1>().0.chunks(L::WIDTH) {
-        let ([x, y], signs) = gather(&f, points, chunk, 0);
+    for step in 0..chosen.len().div_ceil(L::WIDTH) {
+        let chunk = chosen[step * L::WIDTH..].as_chunks::<1>().0;
+        let ([x, y], signs) = gather(&f, &[points, &[]], chunk, 0);
         let (y, square) = (f.negate_if(signs, y), f.square(x));
         // Below 3.3 and 10.
         let (rise, run) = (
@@ -108,7 +111,8 @@ fn finish<L: Lanes<N>, const N: usize>(
     mut inverse: Element<L, N>,
     out: &mut [Point],
 ) {
-    for (line, out) in lines.iter().zip(out.chunks_mut(L::WIDTH)).rev() {
+    for step in (0..lines.len()).rev() {
+        let (line, out) = (&lines[step], &mut out[step * L::WIDTH..]);
         let slope = f.multiply(line.numerator, inverse);
         let square = f.square(slope);
         inverse = f.multiply(inverse, line.denominator);
@@ -119,7 +123,7 @@ fn finish<L: Lanes<N>, const N: usize>(
 }
 
 #[inline(always)]
-pub(super) fn scale<L: Lanes<N>, const N: usize>(
+pub(in crate::vector) fn scale<L: Lanes<N>, const N: usize>(
     lanes: L,
     base: &BaseField,
     points: &mut [Point],
@@ -128,11 +132,7 @@ pub(super) fn scale<L: Lanes<N>, const N: usize>(
     let f = Field::new(lanes, base);
     let factors = [f.constant(factors[0]), f.constant(factors[1])];
     for chunk in points.chunks_mut(L::WIDTH) {
-        let mut chosen = [&chunk[0]; MAX_WIDTH];
-        for (lane, point) in chosen.iter_mut().zip(&*chunk) {
-            *lane = point;
-        }
-        let [x, y] = f.load(&chosen);
+        let [x, y] = f.load(&side_by_side(chunk));
         f.store(
             [f.multiply(x, factors[0]), f.multiply(y, factors[1])],
             chunk,
@@ -140,19 +140,53 @@ pub(super) fn scale<L: Lanes<N>, const N: usize>(
     }
 }
 
-/// The points that one side of `chunk` names, and their signs. Spare lanes repeat the last.
+#[inline(always)]
+pub(in crate::vector) fn scale_x<L: Lanes<N>, const N: usize>(
+    lanes: L,
+    base: &BaseField,
+    points: &mut [Point],
+    factor: Words,
+) {
+    let f = Field::new(lanes, base);
+    let factor = f.constant(factor);
+    for chunk in points.chunks_mut(L::WIDTH) {
+        let [x, y] = f.load(&side_by_side(chunk));
+        f.store([f.multiply(x, factor), y], chunk);
+    }
+}
+
+#[inline(always)]
+fn side_by_side(points: &[Point]) -> [&Point; MAX_WIDTH] {
+    let mut chosen = [&Point::IDENTITY; MAX_WIDTH];
+    unrolled!(
+        lane < MAX_WIDTH,
+        chosen[lane] = &points[lane.min(points.len() - 1)]
+    );
+    chosen
+}
+
+#[inline(always)]
+fn prefetch(points: &Sources<'_>, signed: Signed) {
+    let address = points[signed.source()]
+        .as_ptr()
+        .wrapping_add(signed.position());
+    // SAFETY: every x86-64 processor has this hint, and it never faults.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
+}
+
+/// The first points that one side of `chunk` names, and their signs. Spare lanes repeat the last.
 #[inline(always)]
 fn gather<L: Lanes<N>, const N: usize, const SIDES: usize>(
     f: &Field<L, N>,
-    points: &[Point],
+    points: &Sources<'_>,
     chunk: &[[Signed; SIDES]],
     side: usize,
 ) -> ([Element<L, N>; 2], u8) {
-    let (mut chosen, mut signs) = ([&points[0]; MAX_WIDTH], 0);
-    for lane in 0..L::WIDTH {
+    let (mut chosen, mut signs) = ([&Point::IDENTITY; MAX_WIDTH], 0);
+    unrolled!(lane < L::WIDTH, {
         let signed = chunk[lane.min(chunk.len() - 1)][side];
-        chosen[lane] = &points[signed.position()];
+        chosen[lane] = signed.find(points);
         signs |= u8::from(signed.is_negative()) << lane;
-    }
+    });
     (f.load(&chosen), signs)
 }
