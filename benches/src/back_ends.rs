@@ -32,6 +32,7 @@ pub fn falsified(proof: &[u8]) -> Vec<u8> {
 }
 
 /// Shows that the verifiers which are timed do refuse a false proof, alone and in a batch.
+/// A Curve Tree refuses it by its seal; its crate's tests have the cheats that get further.
 pub fn check_refusals(system: &dyn System, proofs: &[Vec<u8>]) -> Result<()> {
     let (mut batch, middle) = (proofs.to_vec(), proofs.len() / 2);
     batch[middle] = falsified(&batch[middle]);

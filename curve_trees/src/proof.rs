@@ -7,6 +7,7 @@
 mod blinding;
 mod half;
 mod leaf;
+mod parameters;
 mod prover;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,8 @@
 //!
 //! A proof is an ordinary Halo2 proof followed by a zkFFT link, which shows that the cells hold
 //! the committed vector. A link takes `2·k + 3` elements, and all the vectors with the same
-//! generators and rows share one.
+//! generators and rows share one. With [`keygen_vk_fused`], one link takes the place of Halo2's last
+//! step, and adds only 2 elements.
 //!
 //! ```text
 //! absorb the key's digest and the commitments → the Halo2 proof → the links → their weights
@@ -24,6 +25,7 @@ mod column;
 mod declarations;
 mod links;
 mod mock;
+mod reader;
 #[cfg(test)]
 mod tests;
 
@@ -44,11 +46,12 @@ pub use batch::Batch;
 pub use column::CommittedColumn;
 pub use halo2_zkfft::{Commitment, Generators, Opening};
 pub use mock::mock_check;
+pub use reader::ProofReader;
 
 #[cfg(feature = "batch")]
 pub(crate) use batch::slices;
 pub(crate) use declarations::Declarations;
-pub(crate) use links::Links;
+pub(crate) use links::{Linking, Links};
 
 /// The least k at which the circuit fits. It needs no witness and no parameters.
 ///
@@ -93,7 +96,20 @@ pub fn keygen_vk<C: CurveAffine<ScalarExt: FromUniformBytes<64>>>(
     circuit: &impl Circuit<C::Scalar>,
 ) -> Result<VerifyingKey<C>, Error> {
     check_k(params.k(), [circuit], &[])?;
-    keygen::verifying_key(params, circuit)
+    keygen::verifying_key(params, circuit, Linking::Separate)
+}
+
+/// [`keygen_vk`], for smaller and faster proofs: the first link whose vectors are blinded by `W`,
+/// as labelled ones are, also does the work of Halo2's inner-product argument.
+///
+/// Every other call stays the same. No part of such a proof is then an ordinary Halo2 proof, and its
+/// soundness rests on the argument in `halo2_zkfft::notes`.
+pub fn keygen_vk_fused<C: CurveAffine<ScalarExt: FromUniformBytes<64>>>(
+    params: &Params<C>,
+    circuit: &impl Circuit<C::Scalar>,
+) -> Result<VerifyingKey<C>, Error> {
+    check_k(params.k(), [circuit], &[])?;
+    keygen::verifying_key(params, circuit, Linking::Fused)
 }
 
 /// [`plonk::keygen_pk`], with errors that say more.
@@ -123,8 +139,9 @@ pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>>(
     let _span = prover::span(params, circuits.len()).entered();
     let table = prover::synthesize(params, pk, circuits, instances, &mut rng)
         .map_err(|error| name_needed_k(error, || check_k(params.k(), circuits, instances)))?;
+    let params = &params.with_cache(&pk.vk.cache);
     let commitments = debug_span!("check_witness").in_scope(|| {
-        let commitments = pk.vk.links.commit(&table, openings)?;
+        let commitments = pk.vk.links.commit(params, &table, openings)?;
         table.check(&mut rng).map(|()| commitments)
     })?;
     let statement = Statement {
@@ -174,7 +191,14 @@ fn prove<C: CurveAffine, E: EncodedChallenge<C>>(
 ) -> Result<(), Error> {
     links::absorb_commitments(&pk.vk, statement.commitments, transcript)?;
     let opened = prover::prove(params, pk, table, statement.instances, rng, transcript)?;
-    (pk.vk.links).prove(&opened, statement.commitments, openings, rng, transcript)
+    (pk.vk.links).prove(
+        params,
+        opened,
+        statement.commitments,
+        openings,
+        rng,
+        transcript,
+    )
 }
 
 /// Checks a proof against each circuit's instance columns and commitments, the latter in the
@@ -198,10 +222,8 @@ where
     links::absorb_commitments(vk, commitments, transcript)?;
     let claims = Claims::read(params, vk, instances, transcript).map_err(blame_proof)?;
     let verdict = strategy.process(|msm| {
-        let mut guard = claims.open(params, vk, transcript, msm)?;
-        vk.links
-            .verify(&claims, commitments, transcript, &mut guard.msm.equation)?;
-        Ok(guard)
+        let last = claims.reduce(params, vk, transcript, msm)?;
+        Ok(vk.links.verify(&claims, last, commitments, transcript)?)
     });
     verdict.map_err(blame_proof)
 }

@@ -55,6 +55,9 @@ pub enum Error {
          or the floor planner dropped the cells' annotations"
     )]
     NothingLoaded { column: usize },
+    /// A fused key was asked for, and there is no link to fuse.
+    #[error("no link can be fused: the circuit loads no vector that is blinded by Halo2's W")]
+    NothingToFuse,
     /// A circuit loaded a vector with no entries.
     #[error("a committed vector needs at least one entry")]
     EmptyVector,

@@ -7,6 +7,7 @@
 #[cfg(feature = "batch")]
 mod batch;
 mod expression;
+pub(crate) mod instances;
 pub(crate) mod key_file;
 pub(crate) mod keygen;
 mod keys;

@@ -81,6 +81,7 @@ fn the_provers_phases_are_spans_under_one_parent() {
         "products",
         "quotient",
         "opening",
+        "inner_product",
         "link",
     ];
     let expected = ["keygen_vk", "keygen_pk", "create_proof"]

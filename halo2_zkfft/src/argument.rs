@@ -28,7 +28,7 @@ mod verifier;
 
 use std::sync::Arc;
 
-use halo2_arith::CurveAffine;
+use halo2_arith::{CurveAffine, FixedBases};
 
 use crate::transcript::Digest;
 use crate::{CoefficientGenerators, Error, Generators};
@@ -47,6 +47,7 @@ pub(crate) struct Argument<C: CurveAffine> {
     pub(crate) u: Generators<C>,
     pub(crate) map: Arc<Map<C::Scalar>>,
     pub(crate) digest: [u8; 32],
+    pub(crate) cache: FixedBases<C>,
 }
 
 impl<C: CurveAffine> Argument<C> {
@@ -70,7 +71,22 @@ impl<C: CurveAffine> Argument<C> {
             u,
             map: Arc::new(map),
             digest,
+            cache: FixedBases::default(),
         })
+    }
+
+    /// Speeds up later proofs, once there have been a few.
+    pub(crate) fn with_own_cache(mut self) -> Self {
+        let points = self.g.points()[..self.len()]
+            .iter()
+            .chain(self.u.points())
+            .copied();
+        let bases = self
+            .blinding_bases()
+            .into_iter()
+            .chain([self.g.evaluation_base()]);
+        self.cache = FixedBases::new(points.chain(bases));
+        self
     }
 
     /// The number of coefficients, n.

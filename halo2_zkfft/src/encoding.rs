@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 
 use ff::PrimeField;
-use halo2_arith::CurveAffine;
+use halo2_arith::{CurveAffine, decode_points_vartime};
 use pasta_curves::arithmetic::CurveExt;
 
 use crate::Error;
@@ -111,7 +111,7 @@ impl<'a, C: CurveAffine> Decoder<'a, C> {
     }
 
     pub(crate) fn points(&mut self, count: usize) -> Result<Vec<C>, Error> {
-        let decoded = C::batch_decode_vartime(&self.representations(count)?);
+        let decoded = decode_points_vartime::<C>(&self.representations(count)?);
         let points: Option<_> = decoded.into_iter().collect();
         points.ok_or_else(|| self.kind.malformed("a point is not on the curve"))
     }

@@ -58,6 +58,9 @@ pub enum Error {
     /// The transcript gave zero, which a sound hash does with negligible probability.
     #[error("the transcript gave a challenge of zero")]
     ZeroChallenge,
+    /// A link can be fused only if its vectors are blinded by Halo2's `W`.
+    #[error("only vectors that are blinded by Halo2's W can have a fused link")]
+    CannotFuse,
     /// The caller's transcript failed.
     #[error("the transcript failed: {0}")]
     Transcript(#[from] io::Error),

@@ -10,11 +10,14 @@
 //! - z is drawn after every `A` and `C` is in the transcript, or the link is unsound;
 //! - `a` has fresh random rows to spend on `a(z)`, or the link is not zero-knowledge.
 //!
+//! A host that ends by opening a polynomial can [fuse](Link::prove_fused) that with one link.
 //! An imported blinding base weakens the claim as [`Generators::import`] says.
+
+mod fused;
 
 use std::ops::Range;
 
-use halo2_arith::CurveAffine;
+use halo2_arith::{CurveAffine, FixedBases};
 use rand_core::Rng;
 
 use crate::argument::{Argument, Evaluations, Map, Reading, Witness};
@@ -22,6 +25,7 @@ use crate::error::check_length;
 use crate::{CoefficientGenerators, Commitment, Error, Generators, Pair};
 
 pub use crate::channel::{ProverChannel, VerifierChannel};
+pub use fused::FusedClaim;
 pub use halo2_arith::Equation;
 
 /// Which rows are linked, and under which generators.
@@ -67,6 +71,12 @@ impl<C: CurveAffine> Link<C> {
         Ok(Self { argument, rows })
     }
 
+    /// Makes proofs and equations use this cache, which should have `g`, `W`, `U` and the vector's
+    /// generators. A link has none of its own, since a host's links share most of theirs.
+    pub fn set_cache(&mut self, cache: &FixedBases<C>) {
+        self.argument.cache = cache.clone();
+    }
+
     /// The linked rows.
     pub fn rows(&self) -> Range<usize> {
         self.rows.clone()
@@ -98,20 +108,7 @@ impl<C: CurveAffine> Link<C> {
         columns: &[ColumnWitness<'_, C::Scalar>],
         mut rng: impl Rng,
     ) -> Result<(), Error> {
-        check_length("column witnesses", claims.len(), columns.len())?;
-        let mut witnesses = Vec::new();
-        for column in columns {
-            check_length(
-                "coefficients",
-                self.argument.len(),
-                column.coefficients.len(),
-            )?;
-            witnesses.push(Witness {
-                coefficients: column.coefficients,
-                coefficients_blind: column.column_blind,
-                values_blind: column.vector_blind,
-            });
-        }
+        let witnesses = self.witnesses(claims.len(), columns)?;
         let (pairs, evaluations) = statement(z, claims);
         let weights = self.argument.weigh(channel, &pairs, Some(&evaluations))?;
         self.argument.prove(channel, &weights, &witnesses, &mut rng)
@@ -142,6 +139,27 @@ impl<C: CurveAffine> Link<C> {
         let p = self.argument.combine(&weights, &pairs, Some(&evaluations));
         self.argument.read(channel, weights, p).map(PendingEquation)
     }
+
+    fn witnesses<'a>(
+        &self,
+        count: usize,
+        columns: &[ColumnWitness<'a, C::Scalar>],
+    ) -> Result<Vec<Witness<'a, C::Scalar>>, Error> {
+        check_length("column witnesses", count, columns.len())?;
+        let witness = |column: &ColumnWitness<'a, _>| {
+            check_length(
+                "coefficients",
+                self.argument.len(),
+                column.coefficients.len(),
+            )?;
+            Ok(Witness {
+                coefficients: column.coefficients,
+                coefficients_blind: column.column_blind,
+                values_blind: column.vector_blind,
+            })
+        };
+        columns.iter().map(witness).collect()
+    }
 }
 
 /// A link's equation, before its terms are written out. It takes `O(log n)` space.
@@ -157,6 +175,13 @@ impl<C: CurveAffine> PendingEquation<C> {
             .into_iter()
             .map(|(weight, pending)| (weight, &pending.0));
         Reading::weighted_sum(readings.collect())
+    }
+
+    /// The equation without its costly term `−c·⟨w, g⟩`, and c, for a host that defers that term.
+    /// `w` is the coefficients of `Π_j (1 + y_j·X^(2^j))`, where the `y_j` are the k challenges before
+    /// the proof's last.
+    pub fn without_folded_generator(&self) -> (Equation<C>, C::Scalar) {
+        self.0.without_folded_generator()
     }
 }
 

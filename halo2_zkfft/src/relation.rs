@@ -87,7 +87,7 @@ impl<C: CurveAffine> Relation<C> {
         u: &Generators<C>,
         map: Map<C::Scalar>,
     ) -> Result<Self, Error> {
-        Argument::new("relation", g, u, map).map(Self)
+        Ok(Self(Argument::new("relation", g, u, map)?.with_own_cache()))
     }
 
     /// The values `B·a` that belong to these n coefficients.

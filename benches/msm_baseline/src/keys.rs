@@ -1,10 +1,10 @@
 //! Any circuit on our back end, at its least k. Every side of the comparison goes through here.
 
 use curve_trees::Curve;
-use halo2_proofs::committed::{self, Commitment, Opening};
+use halo2_proofs::committed::{self, Commitment, Opening, ProofReader};
 use halo2_proofs::plonk::{self, Circuit, ProvingKey, SingleVerifier, VerifyingKey};
 use halo2_proofs::poly::commitment::Params;
-use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, Transcript};
+use halo2_proofs::transcript::{Blake2bWrite, Transcript};
 use rand::CryptoRng;
 
 use crate::Error;
@@ -18,7 +18,9 @@ pub struct Keys<C: Curve> {
 impl<C: Curve> Keys<C> {
     /// For a circuit that loads committed vectors.
     pub fn linked(blank: &impl Circuit<C::Scalar>) -> Result<Self, Error> {
-        Self::new(blank, |params| Ok(committed::keygen_vk(params, blank)?))
+        Self::new(blank, |params| {
+            Ok(committed::keygen_vk_fused(params, blank)?)
+        })
     }
 
     /// For a circuit that loads none.
@@ -65,7 +67,8 @@ impl<C: Curve> Keys<C> {
         commitments: &[&[Commitment<C>]],
         proof: &[u8],
     ) -> Result<(), Error> {
-        let (params, vk, mut proof) = (&self.params, self.pk.get_vk(), Blake2bRead::init(proof));
+        let (params, vk) = (&self.params, self.pk.get_vk());
+        let mut proof = ProofReader::new(vk, instances.len(), proof);
         proof.common_scalar(digest)?;
         let strategy = SingleVerifier::new(params);
         committed::verify_proof(params, vk, strategy, instances, commitments, &mut proof)?;

@@ -1,14 +1,15 @@
 //! One curve's half of a proof: one Halo2 proof, with a copy of the level circuit for each parent
-//! on that curve. The copies share a key, a link and an opening argument.
+//! on that curve. The copies share a key, and one link that is fused with their opening argument.
 
 use ff::{Field, FromUniformBytes};
-use halo2_proofs::committed::{self, Batch, Commitment, Opening};
+use halo2_proofs::committed::{self, Batch, Commitment, Opening, ProofReader};
 use halo2_proofs::plonk::{ProvingKey, VerifyingKey};
 use halo2_proofs::poly::commitment::Params;
-use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, Challenge255, Transcript};
+use halo2_proofs::transcript::{Blake2bWrite, Challenge255, Transcript};
 use rand_chacha::ChaCha20Rng;
 
 use super::blinding::Blinded;
+use super::parameters::parameters;
 use crate::circuit::Level;
 use crate::curve::slots;
 use crate::hash::Digest;
@@ -110,8 +111,8 @@ pub(super) struct HalfVerifier<C: Curve> {
 
 impl<C: Curve> HalfVerifier<C> {
     fn new(arity: usize) -> Result<Self, Error> {
-        let params = Params::new(Level::<C>::k(arity));
-        let vk = committed::keygen_vk(&params, &Level::<C>::blank(arity))?;
+        let params = parameters(Level::<C>::k(arity));
+        let vk = committed::keygen_vk_fused(&params, &Level::<C>::blank(arity))?;
         Ok(Self { params, vk })
     }
 
@@ -126,7 +127,7 @@ impl<C: Curve> HalfVerifier<C> {
                 .copied()
                 .map(Commitment::from_point)
                 .collect();
-            let transcript = claims.start(Blake2bRead::init(*proof));
+            let transcript = claims.start(ProofReader::new(&self.vk, parents.len(), proof));
             claims.with_instances(|instances| {
                 batch.push(
                     &self.params,

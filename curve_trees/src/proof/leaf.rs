@@ -9,10 +9,11 @@
 //! The proof holds e, from which the verifier works out R and R'. Besides proving the key, this shuts
 //! out the mirror point `−C − 2Δ`, which has the same slot as `C` and which nobody can open.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use ff::{Field, FromUniformBytes, PrimeField};
-use halo2_arith::msm_vartime;
+use halo2_arith::{parallel, short_sums_vartime};
 use halo2_proofs::committed::Opening;
-use pasta_curves::arithmetic::CurveExt;
 use zeroize::Zeroizing;
 
 use crate::curve::Bases;
@@ -71,29 +72,6 @@ impl<C: Curve> LeafProof<C> {
         self.responses.len() - 2
     }
 
-    /// There must be a base for the key and for each attribute.
-    pub(super) fn opens(
-        &self,
-        seal: &Digest,
-        bases: &[C],
-        leaf: C,
-        nullifier: Option<(&[u8], C)>,
-    ) -> bool {
-        let e = self.challenge;
-        let terms = self
-            .responses
-            .iter()
-            .copied()
-            .zip(with_blinding_base(bases));
-        let mask = msm_vartime(terms.chain([(-e, leaf)])).to_affine_vartime();
-        let second_mask = nullifier.map(|(scope, nullifier)| {
-            let Scope::<C> { point, shift } = Scope::new(scope);
-            msm_vartime([(self.responses[0] + e * shift, nullifier), (-e, point)])
-                .to_affine_vartime()
-        });
-        challenge(seal, mask, second_mask) == e
-    }
-
     pub(super) fn write(&self, encoder: &mut Encoder) {
         encoder.number::<1>(self.attributes());
         for scalar in [&self.challenge].into_iter().chain(&self.responses) {
@@ -111,6 +89,47 @@ impl<C: Curve> LeafProof<C> {
             responses,
         })
     }
+}
+
+/// A proof, and what it should show.
+pub(super) struct LeafClaim<'a, C: Curve> {
+    pub(super) proof: &'a LeafProof<C>,
+    pub(super) seal: Digest,
+    pub(super) leaf: C,
+    /// With its scope.
+    pub(super) nullifier: Option<(&'a [u8], C)>,
+}
+
+/// Which proofs open their leaves. Each must have a response for every base and for δ.
+pub(super) fn check_leaves<C: Curve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -> Vec<bool> {
+    let bases: Vec<_> = with_blinding_base(bases).collect();
+    let masks = short_sums_vartime(claims.len(), bases.len() + 1, |i, t| {
+        let LeafClaim { proof, leaf, .. } = claims[i];
+        bases
+            .get(t)
+            .map_or((-proof.challenge, leaf), |&base| (proof.responses[t], base))
+    });
+
+    let scoped = claims
+        .iter()
+        .filter_map(|claim| Some((claim.proof, claim.nullifier?)));
+    let scoped: Vec<_> = scoped.collect();
+    let names = Vec::from_iter(BTreeSet::from_iter(
+        scoped.iter().map(|(_, (name, _))| *name),
+    ));
+    let scopes = BTreeMap::from_iter(parallel::map(&names, |&name| (name, Scope::<C>::new(name))));
+    let second_masks = short_sums_vartime(scoped.len(), 2, |i, t| {
+        let (proof, (name, nullifier)) = scoped[i];
+        let (e, Scope { point, shift }) = (proof.challenge, &scopes[name]);
+        [(proof.responses[0] + e * shift, nullifier), (-e, *point)][t]
+    });
+
+    let mut second_masks = second_masks.into_iter();
+    let verdict = |(claim, mask): (&LeafClaim<'_, C>, C)| {
+        let second_mask = claim.nullifier.and_then(|_| second_masks.next());
+        challenge(&claim.seal, mask, second_mask) == claim.proof.challenge
+    };
+    claims.iter().zip(masks).map(verdict).collect()
 }
 
 fn with_blinding_base<C: Curve>(bases: &[C]) -> impl Iterator<Item = C> {

@@ -37,7 +37,7 @@ pub(super) struct Witness<C: Curve> {
 }
 
 impl<C: Curve> Prover<C> {
-    /// Derives the keys from the shape alone. It takes longer than a proof does.
+    /// Derives the keys from the shape alone. Keep them for later proofs.
     pub fn new(shape: Shape) -> Result<Self, Error> {
         let (odd, even) = parallel::join(
             || (C::Other::backend().prover)(shape.arity()),

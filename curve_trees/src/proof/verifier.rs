@@ -7,6 +7,7 @@ use halo2_proofs::committed::Commitment;
 use halo2_proofs::transcript::{EncodedChallenge, Transcript};
 
 use super::half::HalfVerifier;
+use super::leaf::{LeafClaim, check_leaves};
 use super::{Proof, Statement};
 use crate::curve::{Sealed, leaf_generators};
 use crate::hash::Digest;
@@ -60,7 +61,7 @@ impl<C: Curve> Verified<C> {
 }
 
 impl<C: Curve> Verifier<C> {
-    /// Derives the keys from the shape alone. It takes far longer than checking a proof does.
+    /// Derives the keys from the shape alone. It takes longer than checking a proof does.
     pub fn new(shape: Shape) -> Result<Self, Error> {
         let (odd, even) = parallel::join(
             || (C::Other::backend().verifier)(shape.arity()),
@@ -93,9 +94,7 @@ impl<C: Curve> Verifier<C> {
         &self,
         proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
     ) -> Vec<Result<Verified<C>, Error>> {
-        let statements = parallel::map(proofs, |&(root, context, proof)| {
-            self.check_leaf(root, context, proof)
-        });
+        let statements = self.signed_statements(proofs);
         let signed = statements.iter().zip(proofs);
         let signed: Vec<_> = signed
             .filter_map(|(statement, item)| Some((statement.as_ref().ok()?, item.2)))
@@ -138,8 +137,43 @@ impl<C: Curve> Verifier<C> {
         statements.into_iter().map(verdict).collect()
     }
 
-    /// Everything but the two Halo2 proofs.
-    fn check_leaf(
+    /// Checks everything but the two Halo2 proofs.
+    fn signed_statements(
+        &self,
+        proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
+    ) -> Vec<Result<Statement<C>, Error>> {
+        let read = parallel::map(proofs, |&(root, context, proof)| {
+            let statement = self.statement(root, context, proof)?;
+            let claim = LeafClaim {
+                proof: &proof.leaf,
+                seal: statement.seal(&proof.odd, &proof.even),
+                leaf: statement.leaf(),
+                nullifier: context.scope.zip(proof.points.nullifier),
+            };
+            Ok((statement, claim))
+        });
+        let mut claims = Vec::new();
+        let mut set_aside = |(statement, claim)| {
+            claims.push(claim);
+            statement
+        };
+        let statements: Vec<_> = read
+            .into_iter()
+            .map(|read: Result<_, Error>| read.map(&mut set_aside))
+            .collect();
+        let mut is_signed = check_leaves(&self.leaf_bases, &claims).into_iter();
+        let mut signed = |statement| match is_signed.next() {
+            Some(true) => Ok(statement),
+            _ => Err(Error::InvalidProof(WRONG_STATEMENT)),
+        };
+        statements
+            .into_iter()
+            .map(|statement| statement.and_then(&mut signed))
+            .collect()
+    }
+
+    /// What a proof claims, if it is of the right form.
+    fn statement(
         &self,
         root: &Root<C>,
         context: Context<'_>,
@@ -153,21 +187,10 @@ impl<C: Curve> Verifier<C> {
             return refuse(WRONG_SHAPE);
         }
         match (context.scope, proof.points.nullifier) {
-            _ if !proof.is_for(root) => return refuse(WRONG_ROOT),
-            (Some(_), None) => return refuse(NO_NULLIFIER),
-            (None, Some(_)) => return refuse(NO_SCOPE),
-            _ => {}
-        }
-        let statement = Statement::new(root, &proof.points, context);
-        let seal = statement.seal(&proof.odd, &proof.even);
-        match proof.leaf.opens(
-            &seal,
-            &self.leaf_bases,
-            statement.leaf(),
-            context.scope.zip(proof.points.nullifier),
-        ) {
-            true => Ok(statement),
-            false => refuse(WRONG_STATEMENT),
+            _ if !proof.is_for(root) => refuse(WRONG_ROOT),
+            (Some(_), None) => refuse(NO_NULLIFIER),
+            (None, Some(_)) => refuse(NO_SCOPE),
+            _ => Ok(Statement::new(root, &proof.points, context)),
         }
     }
 }

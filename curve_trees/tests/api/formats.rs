@@ -106,8 +106,8 @@ fn frozen_samples_open_and_agree() {
     assert_eq!(
         [check::<Vesta>("vesta"), check::<Pallas>("pallas")],
         [
-            "902314cc91693a6b643eb7362466dcd06e0adcb1085fc3fa4b71c7f4bf7dcb15",
-            "d6257294e307ce7580af5faca6d88d5a45342fcacf342dedb17c994c0b6df60d"
+            "d6ef6135e7238dd718d7ce512f3e6e85efc886bfd5483b435edf1a0fb9378b1c",
+            "c73c9c585d8bf1b845f48ddb66d7153e8fac9e9d8a25c429b2bb4cd4815b4a33"
         ]
     );
 }

@@ -7,12 +7,12 @@ use halo2_arith::{Equation, find_false_equations, parallel};
 use halo2_zkfft::Commitment;
 use halo2_zkfft::link::PendingEquation;
 
-use super::links::absorb_commitments;
+use super::links::{Ending, absorb_commitments};
 use crate::arithmetic::CurveAffine;
 use crate::error::Error;
-use crate::plonk::VerifyingKey;
 use crate::plonk::verifier::Claims;
-use crate::poly::commitment::{Guard, Params};
+use crate::plonk::{VerifyingKey, instances};
+use crate::poly::commitment::Params;
 use crate::poly::squeeze;
 use crate::transcript::{Blake2bWrite, Challenge255, EncodedChallenge, Transcript, TranscriptRead};
 
@@ -33,8 +33,7 @@ struct Item<'a, C: CurveAffine, T> {
 
 /// A proof that has been read but not checked. It holds nothing as long as a column.
 struct Reading<'a, C: CurveAffine, E: EncodedChallenge<C>> {
-    guard: Guard<'a, C, E>,
-    links: Vec<PendingEquation<C>>,
+    ending: Ending<'a, C, E>,
     /// A hash of the key, the statement and every byte of the proof.
     seal: C::Scalar,
 }
@@ -48,7 +47,8 @@ impl<'a, C: CurveAffine, T> Batch<'a, C, T> {
     /// Adds a proof, with what [`verify_proof`](super::verify_proof) would be given.
     ///
     /// Whatever that would refuse counts as invalid, even a list of the wrong length. Verify the
-    /// proof alone to learn the cause. Here too, bytes after a proof are left unread.
+    /// proof alone to learn the cause. Here too, bytes after a proof are left unread. The fastest
+    /// transcript is a [`ProofReader`](super::ProofReader).
     pub fn push(
         &mut self,
         params: &'a Params<C>,
@@ -115,9 +115,42 @@ impl<'a, C: CurveAffine, T> Batch<'a, C, T> {
         E: EncodedChallenge<C> + Send,
         T: TranscriptRead<C, E> + Send,
     {
+        let instances = self.commit_to_instances();
         let mut jobs: Vec<_> = self.items.into_iter().map(|item| (item, None)).collect();
-        parallel::for_each_chunk(&mut jobs, 1, |_, job| job[0].1 = job[0].0.read().ok());
+        parallel::for_each_chunk(&mut jobs, 1, |i, job| {
+            job[0].1 = instances[i]
+                .as_ref()
+                .and_then(|points| job[0].0.read(points).ok());
+        });
         jobs.into_iter().map(|job| job.1).collect()
+    }
+
+    /// `None` for a proof whose parameters or instances do not fit its key.
+    fn commit_to_instances(&self) -> Vec<Option<Vec<Vec<C>>>> {
+        let circuits = self.items.iter().map(|item| {
+            item.instances
+                .iter()
+                .map(|columns| slices(columns))
+                .collect()
+        });
+        let circuits: Vec<Vec<_>> = circuits.collect();
+        let instances: Vec<_> = circuits.iter().map(|circuits| slices(circuits)).collect();
+        let proofs =
+            self.items
+                .iter()
+                .zip(&instances)
+                .map(|(Item { params, vk, .. }, instances)| {
+                    let fits =
+                        vk.check_params(params).is_ok() && vk.check_instances(instances).is_ok();
+                    fits.then_some((*params, &instances[..]))
+                });
+        let proofs: Vec<_> = proofs.collect();
+        let fitting: Vec<_> = proofs.iter().flatten().copied().collect();
+        let mut points = instances::commit_many(&fitting).into_iter();
+        proofs
+            .iter()
+            .map(|proof| proof.and_then(|_| points.next()))
+            .collect()
     }
 }
 
@@ -137,7 +170,10 @@ impl<C: CurveAffine, T> fmt::Debug for Batch<'_, C, T> {
 }
 
 impl<'a, C: CurveAffine, T> Item<'a, C, T> {
-    fn read<E: EncodedChallenge<C>>(&mut self) -> Result<Reading<'a, C, E>, Error>
+    fn read<E: EncodedChallenge<C>>(
+        &mut self,
+        instances: &[Vec<C>],
+    ) -> Result<Reading<'a, C, E>, Error>
     where
         T: TranscriptRead<C, E>,
     {
@@ -148,18 +184,13 @@ impl<'a, C: CurveAffine, T> Item<'a, C, T> {
             transcript,
             ..
         } = self;
-        let circuits: Vec<_> = self
-            .instances
-            .iter()
-            .map(|columns| slices(columns))
-            .collect();
-        let (instances, commitments) = (slices(&circuits), slices(commitments));
+        let commitments = slices(commitments);
         vk.links.check_counts(instances.len(), &commitments)?;
         absorb_commitments(vk, &commitments, transcript)?;
-        let claims = Claims::read(params, vk, &instances, transcript)?;
+        let claims = Claims::read_for(vk, instances, transcript)?;
+        let last = claims.reduce(params, vk, transcript, params.empty_msm())?;
         Ok(Reading {
-            guard: claims.open(params, vk, transcript, params.empty_msm())?,
-            links: vk.links.read(&claims, &commitments, transcript)?,
+            ending: vk.links.read(&claims, last, &commitments, transcript)?,
             seal: squeeze(transcript),
         })
     }
@@ -184,8 +215,12 @@ where
     }
     let mut nonzero =
         std::iter::repeat_with(|| squeeze(&mut transcript)).filter(|w| !w.is_zero_vartime());
-    let draw =
-        |reading: &Reading<'_, C, E>| nonzero.by_ref().take(1 + reading.links.len()).collect();
+    let draw = |reading: &Reading<'_, C, E>| {
+        nonzero
+            .by_ref()
+            .take(1 + reading.ending.links.len())
+            .collect()
+    };
     readings.iter().map(draw).collect()
 }
 
@@ -194,11 +229,13 @@ fn weighted_sum<C: CurveAffine, E: EncodedChallenge<C> + Sync>(
     weights: &[Vec<C::Scalar>],
 ) -> Equation<C> {
     let mut sum = Equation::sum(readings.len(), |i, sum| {
-        readings[i].guard.add_to(sum, weights[i][0])
+        if let Some(guard) = &readings[i].ending.opening {
+            guard.add_to(sum, weights[i][0]);
+        }
     });
     let links = readings.iter().zip(weights);
-    let links =
-        links.flat_map(|(reading, weights)| weights[1..].iter().copied().zip(&reading.links));
+    let links = links
+        .flat_map(|(reading, weights)| weights[1..].iter().copied().zip(&reading.ending.links));
     sum.add_weighted(C::Scalar::ONE, &PendingEquation::weighted_sum(links));
     sum
 }
@@ -265,7 +302,7 @@ mod tests {
             batch(proofs)
                 .items
                 .iter_mut()
-                .map(|item| item.read().unwrap())
+                .map(|item| item.read(&[Vec::new()]).unwrap())
                 .collect::<Vec<_>>()
         };
         let foreseen = weights(&readings(&proofs));

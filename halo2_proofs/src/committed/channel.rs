@@ -1,20 +1,19 @@
 //! Lets the link speak on Halo2's transcript.
 
 use std::io;
-use std::marker::PhantomData;
 
 use ff::Field;
 use halo2_zkfft::link::{ProverChannel, VerifierChannel};
 
 use crate::arithmetic::CurveAffine;
-use crate::poly::squeeze;
 use crate::transcript::{EncodedChallenge, Transcript, TranscriptRead, TranscriptWrite};
 
-pub(super) struct Channel<'a, T, E>(&'a mut T, PhantomData<E>);
+/// Keeps the challenges that it draws.
+pub(super) struct Channel<'a, T, E>(&'a mut T, pub(super) Vec<E>);
 
 impl<'a, T, E> Channel<'a, T, E> {
     pub(super) fn new(transcript: &'a mut T) -> Self {
-        Self(transcript, PhantomData)
+        Self(transcript, Vec::new())
     }
 }
 
@@ -37,7 +36,10 @@ where
     }
 
     fn challenge(&mut self) -> C::Scalar {
-        squeeze(self.0)
+        let challenge = self.0.squeeze_challenge();
+        let scalar = challenge.get_scalar();
+        self.1.push(challenge);
+        scalar
     }
 }
 

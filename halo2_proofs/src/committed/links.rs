@@ -1,31 +1,36 @@
-//! A key's links, and their part of a proof.
-//!
-//! A link's `A` is the Halo2 proof's own commitment to the column, and its z is Halo2's x.
+//! A key's links: which vectors each covers, and whether the first is fused.
+
+mod prover;
+mod verifier;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::{Debug, from_fn};
 
 use ff::Field;
-use halo2_arith::poly::evaluate;
-use halo2_arith::{Equation, parallel};
-use halo2_zkfft::link::{Claim, ColumnWitness, Link, PendingEquation};
-use halo2_zkfft::{Commitment, Opening, Transcript as _};
-use rand_core::Rng;
-use tracing::debug_span;
+use halo2_arith::FixedBases;
+use halo2_zkfft::link::Link;
+use halo2_zkfft::{Commitment, Transcript as _};
 
 use super::Declarations;
 use super::channel::Channel;
 use crate::arithmetic::CurveAffine;
 use crate::error::{Error, check_count, check_limit};
-use crate::plonk::prover::{Opened, Table};
-use crate::plonk::verifier::Claims;
 use crate::plonk::{Poly, VerifyingKey};
 use crate::poly::commitment::Params;
 use crate::poly::squeeze;
-use crate::transcript::{EncodedChallenge, Transcript, TranscriptRead, TranscriptWrite};
+use crate::transcript::{EncodedChallenge, Transcript};
+
+pub(super) use verifier::Ending;
 
 /// Each costs a prover as much as an opening, and whoever reads the key a hash for each row.
 const MAX_LINKS: u64 = 256;
+
+/// Whether one link takes the place of Halo2's inner-product argument.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Linking {
+    Separate,
+    Fused,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Links<C: CurveAffine> {
@@ -34,6 +39,8 @@ pub(crate) struct Links<C: CurveAffine> {
     links: Vec<Link<C>>,
     /// For each vector, its position in `links`.
     link_of: Vec<usize>,
+    /// The position of the fused link, which comes first in a proof.
+    fused: Option<usize>,
 }
 
 /// One circuit's copy of a vector.
@@ -62,7 +69,11 @@ pub(super) fn absorb_commitments<C: CurveAffine, E: EncodedChallenge<C>>(
 }
 
 impl<C: CurveAffine> Links<C> {
-    pub(crate) fn new(params: &Params<C>, declarations: &Declarations) -> Result<Self, Error> {
+    pub(crate) fn new(
+        params: &Params<C>,
+        declarations: &Declarations,
+        linking: Linking,
+    ) -> Result<Self, Error> {
         declarations.check_every_column_is_loaded()?;
         let (mut links, mut link_of) = (Vec::new(), Vec::new());
         let distinct = declarations.vectors.iter().map(|v| (&v.rows, &v.source));
@@ -83,16 +94,40 @@ impl<C: CurveAffine> Links<C> {
             }
             link_of.push(link);
         }
+        let fused = match linking {
+            Linking::Separate => None,
+            Linking::Fused => Some(
+                links
+                    .iter()
+                    .position(Link::can_fuse)
+                    .ok_or(Error::NothingToFuse)?,
+            ),
+        };
         let declarations = declarations.clone();
         Ok(Self {
             declarations,
             links,
             link_of,
+            fused,
         })
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.links.is_empty()
+    }
+
+    pub(crate) fn is_fused(&self) -> bool {
+        self.fused.is_some()
+    }
+
+    pub(crate) fn generators(&self) -> impl Iterator<Item = &C> {
+        self.links
+            .iter()
+            .flat_map(|link| link.generators().points())
+    }
+
+    pub(crate) fn set_cache(&mut self, cache: &FixedBases<C>) {
+        self.links.iter_mut().for_each(|link| link.set_cache(cache));
     }
 
     pub(crate) fn declarations(&self) -> &Declarations {
@@ -104,7 +139,8 @@ impl<C: CurveAffine> Links<C> {
         let vectors = self.declarations.vectors.iter().zip(&self.link_of);
         let vectors = vectors.map(|(vector, &link)| {
             from_fn(move |f| {
-                f.debug_struct("CommittedVector")
+                let kinds = ["CommittedVector", "FusedVector"];
+                f.debug_struct(kinds[usize::from(self.fused == Some(link))])
                     .field("column_index", &vector.column)
                     .field("first_row", &vector.rows.start)
                     .field("len", &vector.rows.len())
@@ -116,10 +152,9 @@ impl<C: CurveAffine> Links<C> {
         vectors.collect::<Vec<_>>()
     }
 
-    /// The points and the scalars that the links add to a proof.
-    pub(crate) fn proof_shape(&self, circuits: usize) -> (usize, usize) {
-        let shapes = self.groups(circuits).map(|(link, _)| link.proof_shape());
-        shapes.fold((0, 0), |sum, shape| (sum.0 + shape.0, sum.1 + shape.1))
+    /// The points and the scalars of each link's argument.
+    pub(crate) fn proof_shapes(&self, circuits: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.groups(circuits).map(|(link, _)| link.proof_shape())
     }
 
     pub(super) fn check_counts<T>(
@@ -139,121 +174,24 @@ impl<C: CurveAffine> Links<C> {
         lists.iter().map(AsRef::as_ref).try_for_each(check)
     }
 
-    /// Checks the openings against the cells, and returns the commitments that the verifier must have.
-    pub(super) fn commit(
-        &self,
-        table: &Table<'_, C::Scalar>,
-        openings: &[&[Opening<C::Scalar>]],
-    ) -> Result<Vec<Vec<Commitment<C>>>, Error> {
-        self.check_counts(table.circuits, openings)?;
-        let lists = parallel::tabulate(table.circuits, |circuit| {
-            let advice = |column| &table.get(Poly::Advice(column).of(circuit)).values[..];
-            self.declarations
-                .check_openings(circuit, openings[circuit], advice)?;
-            let list = parallel::tabulate(self.link_of.len(), |vector| {
-                let generators = self.links[self.link_of[vector]].generators();
-                Ok(generators.commit_vartime(&openings[circuit][vector])?)
-            });
-            list.into_iter().collect()
-        });
-        lists.into_iter().collect()
-    }
-
-    pub(super) fn prove<E: EncodedChallenge<C>>(
-        &self,
-        opened: &Opened<'_, C>,
-        commitments: &[Vec<Commitment<C>>],
-        openings: &[&[Opening<C::Scalar>]],
-        rng: &mut impl Rng,
-        transcript: &mut impl TranscriptWrite<C, E>,
-    ) -> Result<(), Error> {
-        for (link, members) in self.groups(openings.len()) {
-            let _span = debug_span!("link", rows = link.rows().len()).entered();
-            let describe = |Member {
-                                circuit,
-                                vector,
-                                column,
-                            }| {
-                let (id, entry) = (column.of(circuit), opened.table.get(column.of(circuit)));
-                let claim = Claim {
-                    column: Commitment::from_point(opened.commitments[&id]),
-                    evaluation: evaluate(&entry.coefficients, opened.x),
-                    vector: commitments[circuit][vector],
-                };
-                let witness = ColumnWitness {
-                    coefficients: &entry.coefficients,
-                    column_blind: entry.blind,
-                    vector_blind: openings[circuit][vector].blind(),
-                };
-                (claim, witness)
-            };
-            let (claims, witnesses): (Vec<_>, Vec<_>) = members.into_iter().map(describe).unzip();
-            link.prove(
-                &mut Channel::new(transcript),
-                opened.x,
-                &claims,
-                &witnesses,
-                &mut *rng,
-            )?;
-        }
-        // The verifier draws these, and the two transcripts must stay in step.
-        self.weights(openings.len(), transcript)?;
-        Ok(())
-    }
-
-    /// Reads the links, and adds their equations to Halo2's, which is `sum`.
-    pub(super) fn verify<E: EncodedChallenge<C>>(
-        &self,
-        halo2: &Claims<C>,
-        commitments: &[&[Commitment<C>]],
-        transcript: &mut impl TranscriptRead<C, E>,
-        sum: &mut Equation<C>,
-    ) -> Result<(), Error> {
-        let equations = self.read(halo2, commitments, transcript)?;
-        let weights = self.weights(commitments.len(), transcript)?;
-        let links = PendingEquation::weighted_sum(weights.into_iter().zip(&equations));
-        sum.add_weighted(C::Scalar::ONE, &links);
-        Ok(())
-    }
-
-    /// Reads the links. Their equations must get weights that are drawn after this.
-    pub(super) fn read<E: EncodedChallenge<C>>(
-        &self,
-        halo2: &Claims<C>,
-        commitments: &[&[Commitment<C>]],
-        transcript: &mut impl TranscriptRead<C, E>,
-    ) -> Result<Vec<PendingEquation<C>>, Error> {
-        let claim = |Member {
-                         circuit,
-                         vector,
-                         column,
-                     }| Claim {
-            column: Commitment::from_point(halo2.commitments[&column.of(circuit)]),
-            evaluation: halo2.evaluations[&column.at(0).of(circuit)],
-            vector: commitments[circuit][vector],
-        };
-        let mut equations = Vec::new();
-        for (link, members) in self.groups(commitments.len()) {
-            let claims: Vec<_> = members.into_iter().map(claim).collect();
-            equations.push(link.read(&mut Channel::new(transcript), halo2.x, &claims)?);
-        }
-        Ok(equations)
-    }
-
-    /// Drawn after the last byte of the proof, so that no error can be aimed at another.
+    /// For the separate links. Drawn after the last byte of the proof, so that no error can be aimed at another.
     fn weights<E: EncodedChallenge<C>>(
         &self,
         circuits: usize,
         transcript: &mut impl Transcript<C, E>,
     ) -> Result<Vec<C::Scalar>, Error> {
-        let weights: Vec<_> = self.groups(circuits).map(|_| squeeze(transcript)).collect();
+        let weights: Vec<_> = self
+            .groups(circuits)
+            .skip(self.is_fused().into())
+            .map(|_| squeeze(transcript))
+            .collect();
         match weights.iter().any(Field::is_zero_vartime) {
             true => Err(halo2_zkfft::Error::ZeroChallenge.into()),
             false => Ok(weights),
         }
     }
 
-    /// Each link, with the vectors of all circuits that it aggregates.
+    /// Each link in the order of the proof, with the vectors of all circuits that it aggregates.
     fn groups(&self, circuits: usize) -> impl Iterator<Item = (&Link<C>, Vec<Member>)> {
         let members = move |link: usize| {
             let vectors = (0..self.link_of.len()).filter(move |&v| self.link_of[v] == link);
@@ -269,7 +207,9 @@ impl<C: CurveAffine> Links<C> {
             });
             copies.collect::<Vec<_>>()
         };
-        let groups = self.links.iter().zip((0..).map(members));
+        let separate = (0..self.links.len()).filter(|&link| self.fused != Some(link));
+        let groups = self.fused.into_iter().chain(separate);
+        let groups = groups.map(move |link| (&self.links[link], members(link)));
         groups.filter(|(_, members)| !members.is_empty())
     }
 }

@@ -2,9 +2,11 @@
 
 mod batch;
 mod cheats;
+mod fused;
 mod honest;
 mod key_files;
 mod mock;
+mod reader;
 mod refusals;
 
 use std::marker::PhantomData;

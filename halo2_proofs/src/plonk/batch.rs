@@ -4,9 +4,8 @@ use ff::FromUniformBytes;
 
 use super::VerifyingKey;
 use crate::arithmetic::CurveAffine;
-use crate::committed::{Batch, slices};
+use crate::committed::{Batch, ProofReader, slices};
 use crate::poly::commitment::Params;
-use crate::transcript::Blake2bRead;
 
 /// Proofs for one key that wait to be verified together. To learn which are bad, or for committed
 /// columns, use [`Batch`].
@@ -43,8 +42,8 @@ where
         let mut batch = Batch::new();
         for Item { instances, proof } in &self.items {
             let circuits: Vec<_> = instances.iter().map(|columns| slices(columns)).collect();
-            let (no_commitments, transcript) =
-                (vec![&[][..]; circuits.len()], Blake2bRead::init(&proof[..]));
+            let no_commitments = vec![&[][..]; circuits.len()];
+            let transcript = ProofReader::new(vk, circuits.len(), proof);
             batch.push(params, vk, &slices(&circuits), &no_commitments, transcript);
         }
         vk.check_plain().is_ok() && batch.holds()

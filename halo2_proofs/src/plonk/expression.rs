@@ -164,6 +164,26 @@ impl<F: Field> Expr<F> {
         Self::apply(Node::Scaled((), factor), [self])
     }
 
+    /// Two expressions whose product this is. The first is 1 unless this is written as a product.
+    pub(crate) fn split_first_factor(&self) -> (Self, Self) {
+        let [Node::Product(..), operands @ ..] = &self.0[..] else {
+            return (Self::constant(F::ONE), self.clone());
+        };
+        let (mut len, mut missing) = (0, 1);
+        while missing > 0 {
+            match operands[len] {
+                Node::Leaf(_) => missing -= 1,
+                Node::Negated(()) | Node::Scaled(..) => {}
+                Node::Sum(..) | Node::Product(..) => missing += 1,
+            }
+            len += 1;
+        }
+        (
+            Self(operands[..len].to_vec()),
+            Self(operands[len..].to_vec()),
+        )
+    }
+
     /// Visits every node after its operands, last node first.
     pub(crate) fn fold<T>(&self, mut visit: impl FnMut(Node<F, T>) -> T) -> T {
         let mut stack = Vec::new();

@@ -15,7 +15,7 @@ use super::synthesis::{Cell, Fixtures, Grid};
 use super::system::System;
 use super::{Circuit, ConstraintSystem, ProvingKey, VerifyingKey, keygen};
 use crate::arithmetic::CurveAffine;
-use crate::committed::{Declarations, Links};
+use crate::committed::{Declarations, Linking, Links};
 use crate::error::{Error, check_limit};
 use crate::poly::commitment::Params;
 use frame::{Kind, damaged};
@@ -57,6 +57,7 @@ impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> VerifyingKey<C> {
             .values()
             .for_each(|point| encoder.bytes(point.to_bytes()));
         self.links.declarations().encode(&mut encoder)?;
+        encoder.bytes(if self.links.is_fused() { b"F" } else { b"S" });
         Ok(encoder)
     }
 
@@ -84,7 +85,12 @@ impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> VerifyingKey<C> {
         let mut declarations =
             Declarations::new(&protocol.system.gates, protocol.system.advice_columns);
         declarations.decode(decoder, protocol.usable_rows)?;
-        let links = Links::new(params, &declarations)?;
+        let linking = match &decoder.array()? {
+            b"F" => Linking::Fused,
+            b"S" => Linking::Separate,
+            _ => return Err(damaged("its links are neither fused nor separate")),
+        };
+        let links = Links::new(params, &declarations, linking)?;
         Ok(Self::new(params, protocol, commitments, links))
     }
 }

@@ -12,7 +12,7 @@ use super::prover::Precomputed;
 use super::synthesis::{Fixtures, Layout};
 use super::{Circuit, ProvingKey, VerifyingKey};
 use crate::arithmetic::CurveAffine;
-use crate::committed::Links;
+use crate::committed::{Linking, Links};
 use crate::error::Error;
 use crate::poly::commitment::Params;
 
@@ -26,7 +26,7 @@ where
     C::Scalar: FromUniformBytes<64>,
     ConcreteCircuit: Circuit<C::Scalar>,
 {
-    Ok(verifying_key(params, circuit)?)
+    Ok(verifying_key(params, circuit, Linking::Separate)?)
 }
 
 /// Makes a circuit's proving key from its verifying key.
@@ -45,6 +45,7 @@ where
 pub(crate) fn verifying_key<C: CurveAffine>(
     params: &Params<C>,
     circuit: &impl Circuit<C::Scalar>,
+    linking: Linking,
 ) -> Result<VerifyingKey<C>, Error>
 where
     C::Scalar: FromUniformBytes<64>,
@@ -55,7 +56,7 @@ where
         mut fixtures,
         declarations,
     } = Layout::new(params.k(), circuit)?;
-    let links = Links::new(params, &declarations)?;
+    let links = Links::new(params, &declarations, linking)?;
     let columns = take_key_columns(params, system.permutation.len(), &mut fixtures);
     let points = parallel::map(&columns, |(_, values)| {
         params.commit_values(values, C::Scalar::ONE)
@@ -92,7 +93,7 @@ pub(crate) fn proving_key<C: CurveAffine>(
 /// The proving key, if `vk` commits to these fixtures. They must not have been chosen after `seed`.
 pub(super) fn complete<C: CurveAffine>(
     params: &Params<C>,
-    vk: VerifyingKey<C>,
+    mut vk: VerifyingKey<C>,
     mut fixtures: Fixtures<C::Scalar>,
     seed: Hash,
 ) -> Option<ProvingKey<C>> {
@@ -111,6 +112,8 @@ pub(super) fn complete<C: CurveAffine>(
             fixtures,
             columns,
         );
+        vk.make_cache(params, params.generators().lagrange_points());
+        vk.cache.prepare();
         ProvingKey { vk, precomputed }
     })
 }

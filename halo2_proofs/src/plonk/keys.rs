@@ -1,10 +1,11 @@
 //! Verifying and proving keys.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, from_fn};
 use std::io;
 
-use ff::{FromUniformBytes, PrimeField};
+use ff::{Field, FromUniformBytes, PrimeField};
+use halo2_arith::FixedBases;
 
 use super::expression::Poly;
 use super::key_file::Hash;
@@ -13,9 +14,9 @@ use super::prover::Precomputed;
 use crate::arithmetic::CurveAffine;
 use crate::committed::Links;
 use crate::error::Error;
-use crate::poly::EvaluationDomain;
 use crate::poly::commitment::Params;
 use crate::poly::multiopen::group_by_points;
+use crate::poly::{EvaluationDomain, Rotation};
 use crate::transcript::{EncodedChallenge, Transcript};
 
 /// What a verifier needs to know of a circuit.
@@ -29,6 +30,9 @@ pub struct VerifyingKey<C: CurveAffine> {
     /// To the fixed columns and the permutation.
     pub(crate) commitments: BTreeMap<Poly, C>,
     pub(crate) links: Links<C>,
+    pub(crate) cache: FixedBases<C>,
+    /// `ω^rotation`, for each rotation that a proof opens.
+    rotations: BTreeMap<i32, C::Scalar>,
     /// Upstream's digest of the same circuit, which knows nothing of links.
     pub(crate) halo2_digest: C::Scalar,
     /// Covers the links too. Without any, it is `halo2_digest`.
@@ -59,10 +63,15 @@ impl<C: CurveAffine> VerifyingKey<C> {
         C::Scalar: FromUniformBytes<64>,
     {
         let k = params.k();
+        let domain = EvaluationDomain::new(protocol.degree as u32, k);
+        let rotations: BTreeSet<_> = protocol.openings(1).into_iter().map(|(_, at)| at).collect();
+        let power = |at| (at, domain.rotate_omega(C::Scalar::ONE, Rotation(at)));
         let mut vk = Self {
+            rotations: rotations.into_iter().map(power).collect(),
+            cache: FixedBases::default(),
             k,
             params_hash: params.hash(),
-            domain: EvaluationDomain::new(protocol.degree as u32, k),
+            domain,
             protocol,
             commitments,
             links,
@@ -90,7 +99,25 @@ impl<C: CurveAffine> VerifyingKey<C> {
             digest(true)
         };
         vk.halo2_digest = plain;
+        vk.make_cache(params, &[]);
         vk
+    }
+
+    /// Starts an empty cache for the points of every verifier's sum, and for `others`. If they are too
+    /// many, any earlier cache stays.
+    pub(super) fn make_cache(&mut self, params: &Params<C>, others: &[C]) {
+        let g = params.generators();
+        let points = g
+            .points()
+            .iter()
+            .chain(others)
+            .chain(self.commitments.values());
+        let points = points.chain(self.links.generators()).copied();
+        let cache = FixedBases::new(points.chain([g.blinding_base(), g.evaluation_base()]));
+        if cache.is_active() {
+            self.links.set_cache(&cache);
+            self.cache = cache;
+        }
     }
 
     /// Absorbs the key's digest, which covers any committed columns, rows and generators.
@@ -120,24 +147,36 @@ impl<C: CurveAffine> VerifyingKey<C> {
     ///
     /// Verifiers stop reading at a proof's end, so compare with this to refuse trailing bytes.
     pub fn proof_len(&self, circuits: usize) -> usize {
+        let scalar_len = <C::Scalar as PrimeField>::Repr::default().as_ref().len();
+        let point_len = C::Repr::default().as_ref().len();
+        let parts = self.proof_layout(circuits).into_iter();
+        parts
+            .map(|(points, scalars)| points * point_len + scalars * scalar_len)
+            .sum()
+    }
+
+    /// A proof's parts in order, each of which is so many points and then so many scalars.
+    pub(crate) fn proof_layout(&self, circuits: usize) -> Vec<(usize, usize)> {
         let protocol = &self.protocol;
         let phases = [Protocol::advice, Protocol::permuted, Protocol::products];
         let columns: usize = phases.iter().map(|ids| ids(protocol, circuits).len()).sum();
-        let (link_points, link_scalars) = self.links.proof_shape(circuits);
-        // The mask and the quotient's pieces; then f, S and the rounds.
-        let points = columns + protocol.degree + 2 + 2 * self.k as usize + link_points;
-
-        let point_sets = group_by_points(
-            protocol
-                .openings(circuits)
-                .into_iter()
-                .map(|(id, at)| (id, id.poly.at(at).offset(1 << self.k))),
-        );
-        let point_sets = point_sets.map_or(0, |sets| sets.len());
-        let scalars = protocol.evaluations(circuits).len() + point_sets + 2 + link_scalars;
-
-        let scalar_len = <C::Scalar as PrimeField>::Repr::default().as_ref().len();
-        points * C::Repr::default().as_ref().len() + scalars * scalar_len
+        let openings = protocol.openings(circuits);
+        let points = openings
+            .iter()
+            .map(|&(id, at)| (id, id.poly.at(at).offset(1 << self.k)));
+        let point_sets = group_by_points(points).map_or(0, |sets| sets.len());
+        // The mask and the quotient's pieces, whose value is not sent. Then f, and the last opening,
+        // which is as long as a link.
+        let mut parts = vec![
+            (columns + protocol.degree, openings.len() - 1),
+            (1, point_sets),
+        ];
+        match self.links.is_fused() {
+            true => parts.push((1, 1)),
+            false => parts.push((1 + 2 * self.k as usize, 2)),
+        }
+        parts.extend(self.links.proof_shapes(circuits));
+        parts
     }
 
     pub(crate) fn check_params(&self, params: &Params<C>) -> Result<(), Error> {
@@ -171,9 +210,13 @@ impl<C: CurveAffine> VerifyingKey<C> {
         Ok(())
     }
 
-    /// `ω^rotation·x`.
-    pub(crate) fn rotate(&self, x: C::Scalar, rotation: i32) -> C::Scalar {
-        self.domain.rotate_omega(x, crate::poly::Rotation(rotation))
+    /// `ω^rotation·x`, for each rotation that a proof opens.
+    pub(crate) fn rotations_of(&self, x: C::Scalar) -> BTreeMap<i32, C::Scalar> {
+        (self.rotations.iter().map(|(&at, power)| (at, x * power))).collect()
+    }
+
+    pub(crate) fn nth_power(&self, x: C::Scalar) -> C::Scalar {
+        (0..self.k).fold(x, |power, _| power.square())
     }
 }
 

@@ -17,6 +17,7 @@ use super::{Circuit, ProvingKey, synthesis};
 use crate::arithmetic::CurveAffine;
 use crate::error::Error;
 use crate::poly::commitment::Params;
+use crate::poly::multiopen::LastOpening;
 use crate::transcript::{EncodedChallenge, TranscriptWrite};
 
 pub(crate) use phases::Opened;
@@ -44,8 +45,9 @@ pub fn create_proof<
     let _span = span(params, circuits.len()).entered();
     pk.vk.check_plain()?;
     let table = synthesize(params, pk, circuits, instances, &mut rng)?;
-    prove(params, pk, table, instances, &mut rng, transcript)?;
-    Ok(())
+    let params = &params.with_cache(&pk.vk.cache);
+    let (_, last) = prove(params, pk, table, instances, &mut rng, transcript)?;
+    Ok(open(params, last, &mut rng, transcript)?)
 }
 
 /// The parent of the phases' spans. No span records anything of the witness.
@@ -82,7 +84,7 @@ pub(crate) fn synthesize<'a, C: CurveAffine>(
     Ok(table)
 }
 
-/// Writes the ordinary Halo2 proof.
+/// Writes the ordinary Halo2 proof, up to its inner-product argument.
 pub(crate) fn prove<'a, C: CurveAffine, E: EncodedChallenge<C>>(
     params: &Params<C>,
     pk: &ProvingKey<C>,
@@ -90,11 +92,22 @@ pub(crate) fn prove<'a, C: CurveAffine, E: EncodedChallenge<C>>(
     instances: &[&[&[C::Scalar]]],
     rng: &mut impl Rng,
     transcript: &mut impl TranscriptWrite<C, E>,
-) -> Result<Opened<'a, C>, Error> {
+) -> Result<(Opened<'a, C>, LastOpening<C::Scalar>), Error> {
     let session = &mut phases::Session::new(params, &pk.vk, rng, transcript);
     let advised = debug_span!("advice").in_scope(|| session.commit_advice(table, instances))?;
     let permuted = debug_span!("lookups").in_scope(|| session.commit_permuted_lookups(advised))?;
     let multiplied = debug_span!("products").in_scope(|| session.commit_products(permuted))?;
     let divided = debug_span!("quotient").in_scope(|| session.commit_quotient(multiplied))?;
     debug_span!("opening").in_scope(|| session.open(divided))
+}
+
+/// Writes the rest of the ordinary proof.
+pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
+    params: &Params<C>,
+    last: LastOpening<C::Scalar>,
+    rng: &mut impl Rng,
+    transcript: &mut impl TranscriptWrite<C, E>,
+) -> Result<(), Error> {
+    let _span = debug_span!("inner_product").entered();
+    Ok(last.open(params, rng, transcript)?)
 }

@@ -6,14 +6,13 @@ use std::io;
 
 use ff::Field;
 use halo2_arith::poly::powers;
-use halo2_arith::to_affine_vartime;
 
 use super::expression::{Challenges, Poly};
 use super::protocol::PolyId;
-use super::{Error, VerificationStrategy, VerifyingKey};
+use super::{Error, VerificationStrategy, VerifyingKey, instances};
 use crate::arithmetic::{CurveAffine, VartimeField};
-use crate::poly::commitment::{Guard, MSM, Params};
-use crate::poly::multiopen::{self, VerifierQuery};
+use crate::poly::commitment::{MSM, Params};
+use crate::poly::multiopen::{self, LastClaim, VerifierQuery};
 use crate::poly::squeeze;
 use crate::transcript::{EncodedChallenge, Transcript, TranscriptRead};
 
@@ -35,7 +34,10 @@ pub fn verify_proof<
 ) -> Result<V::Output, Error> {
     vk.check_plain()?;
     let claims = Claims::read(params, vk, instances, transcript)?;
-    strategy.process(|msm| claims.open(params, vk, transcript, msm))
+    strategy.process(|msm| {
+        let last = claims.reduce(params, vk, transcript, msm)?;
+        last.verify(params, transcript).map_err(|_| Error::Opening)
+    })
 }
 
 /// The commitments and evaluations that a proof states before it opens them.
@@ -56,8 +58,17 @@ impl<C: CurveAffine> Claims<C> {
     ) -> Result<Self, Error> {
         vk.check_params(params)?;
         vk.check_instances(instances)?;
+        Self::read_for(vk, &instances::commit(params, instances), transcript)
+    }
+
+    /// As [`read`](Self::read), given the commitments to instances that have been checked.
+    pub(crate) fn read_for<E: EncodedChallenge<C>, T: TranscriptRead<C, E>>(
+        vk: &VerifyingKey<C>,
+        instances: &[Vec<C>],
+        transcript: &mut T,
+    ) -> Result<Self, Error> {
         let (protocol, circuits) = (&vk.protocol, instances.len());
-        let mut commitments = absorb_statement(params, vk, instances, transcript)?;
+        let mut commitments = absorb_statement(vk, instances, transcript)?;
         commitments.extend(vk.commitments.iter().map(|(poly, c)| (poly.of(0), *c)));
         let mut read = |transcript: &mut T, ids: Vec<PolyId>| -> io::Result<()> {
             for id in ids {
@@ -98,7 +109,7 @@ impl<C: CurveAffine> Claims<C> {
         y: C::Scalar,
     ) -> Result<(), Error> {
         let (x, n) = (self.x, 1usize << vk.k);
-        let x_to_n = x.pow_vartime([n as u64]);
+        let x_to_n = vk.nth_power(x);
         let vanishing_inverse = (x_to_n - C::Scalar::ONE).invert_vartime();
         let vanishing_inverse = vanishing_inverse.ok_or(Error::ConstraintSystemFailure)?;
 
@@ -127,52 +138,47 @@ impl<C: CurveAffine> Claims<C> {
         Ok(())
     }
 
-    /// Reads the proof that the commitments have these evaluations.
-    pub(crate) fn open<'params, E: EncodedChallenge<C>>(
+    /// Reads how the claims that the commitments have these evaluations become one claim.
+    pub(crate) fn reduce<'params, E: EncodedChallenge<C>>(
         &self,
         params: &'params Params<C>,
         vk: &VerifyingKey<C>,
         transcript: &mut impl TranscriptRead<C, E>,
-        msm: MSM<'params, C>,
-    ) -> Result<Guard<'params, C, E>, Error> {
+        mut msm: MSM<'params, C>,
+    ) -> Result<LastClaim<'params, C>, Error> {
+        msm.equation.offer_cache(&vk.cache);
+        let points = vk.rotations_of(self.x);
         let mut quotient = params.empty_msm();
-        let x_to_n = self.x.pow_vartime([params.n() as u64]);
+        let x_to_n = vk.nth_power(self.x);
         for (piece, power) in self.quotient_pieces.iter().zip(powers(x_to_n)) {
             quotient.append_term(power, *piece);
         }
         let query = |(id, rotation): (PolyId, i32)| {
-            let (point, value) = (
-                vk.rotate(self.x, rotation),
-                self.evaluations[&(id, rotation)],
-            );
+            let (point, value) = (points[&rotation], self.evaluations[&(id, rotation)]);
             match id.poly {
                 Poly::Quotient => VerifierQuery::new_msm(&quotient, point, value),
                 _ => VerifierQuery::new_commitment(&self.commitments[&id], point, value),
             }
         };
         let queries = vk.protocol.openings(self.circuits).into_iter().map(query);
-        multiopen::verify_proof(params, transcript, queries, msm).map_err(|_| Error::Opening)
+        multiopen::read_reduction(transcript, &queries.collect::<Vec<_>>(), msm)
+            .map_err(|_| Error::Opening)
     }
 }
 
-/// How both sides start: with the key, and commitments to the instances, which are returned.
+/// How both sides start: with the key, and each circuit's commitments to its instances.
 pub(crate) fn absorb_statement<C: CurveAffine, E: EncodedChallenge<C>>(
-    params: &Params<C>,
     vk: &VerifyingKey<C>,
-    instances: &[&[&[C::Scalar]]],
+    instances: &[Vec<C>],
     transcript: &mut impl Transcript<C, E>,
 ) -> io::Result<BTreeMap<PolyId, C>> {
     transcript.common_scalar(vk.halo2_digest)?;
-    let (mut ids, mut points) = (Vec::new(), Vec::new());
+    let mut commitments = BTreeMap::new();
     for (circuit, columns) in instances.iter().enumerate() {
-        for (index, column) in columns.iter().enumerate() {
-            ids.push(Poly::Instance(index).of(circuit));
-            points.push(params.commit_values(column, C::Scalar::ONE));
+        for (index, &point) in columns.iter().enumerate() {
+            transcript.common_point(point)?;
+            commitments.insert(Poly::Instance(index).of(circuit), point);
         }
     }
-    let points = to_affine_vartime(&points);
-    points
-        .iter()
-        .try_for_each(|&point| transcript.common_point(point))?;
-    Ok(ids.into_iter().zip(points).collect())
+    Ok(commitments)
 }

@@ -12,5 +12,6 @@ mod verifier;
 pub use prover::{ProverQuery, create_proof};
 pub use verifier::{VerifierQuery, verify_proof};
 
-pub(crate) use prover::{Opening, open};
+pub(crate) use prover::{LastOpening, Opening, reduce};
 pub(crate) use sets::group_by_points;
+pub(crate) use verifier::{LastClaim, read_reduction};

@@ -2,7 +2,7 @@
 
 use ff::Field;
 use halo2_arith::poly::add_scaled;
-use halo2_arith::{CurveAffine, msm_vartime, parallel};
+use halo2_arith::{CurveAffine, FixedBases, parallel};
 use pasta_curves::arithmetic::CurveExt;
 use rand_core::Rng;
 
@@ -22,6 +22,7 @@ pub(crate) struct Witness<'a, F> {
 /// An opening of the current `P` under the current `G`.
 struct Folding<'a, C: CurveAffine> {
     generators: FoldedGenerators<'a, C>,
+    cache: &'a FixedBases<C>,
     a: Vec<C::Scalar>,
     blinding_bases: Vec<C>,
     blinds: Vec<C::Scalar>,
@@ -61,6 +62,7 @@ impl<'a, C: CurveAffine> Folding<'a, C> {
         }
         Self {
             generators: FoldedGenerators::new(argument, weights),
+            cache: &argument.cache,
             a,
             blinding_bases,
             blinds,
@@ -106,6 +108,6 @@ impl<'a, C: CurveAffine> Folding<'a, C> {
         let blinding = blinds.iter().zip(&self.blinding_bases);
         let mut terms = self.generators.terms(parity, scalars);
         terms.extend(blinding.map(|(&blind, &base)| (blind, base)));
-        msm_vartime(terms).to_affine_vartime()
+        self.cache.msm_vartime(terms).to_affine_vartime()
     }
 }

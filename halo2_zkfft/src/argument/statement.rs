@@ -81,7 +81,7 @@ impl<C: CurveAffine> Argument<C> {
         p
     }
 
-    fn absorb(
+    pub(crate) fn absorb(
         &self,
         transcript: &mut impl Transcript<C>,
         pairs: &[Pair<Commitment<C>>],

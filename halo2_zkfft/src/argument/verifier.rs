@@ -9,11 +9,12 @@
 use ff::Field;
 use halo2_arith::poly::{add_scaled, evaluate};
 use halo2_arith::{CurveAffine, Equation, fold_weights, parallel};
+use pasta_curves::arithmetic::VartimeBatchInvert;
 
 use super::{Argument, Weights};
 use crate::Error;
 use crate::channel::VerifierChannel;
-use crate::transcript::{draw, draw_with_inverse};
+use crate::transcript::draw;
 
 /// A proof that has been read but not checked. It takes O(log n) space, so a batch can keep many.
 #[derive(Clone, Debug)]
@@ -45,14 +46,18 @@ impl<C: CurveAffine> Argument<C> {
         p: Equation<C>,
     ) -> Result<Reading<C>, Error> {
         let mut equation = p;
-        let mut challenges = Vec::new();
+        let (mut challenges, mut rights) = (Vec::new(), Vec::new());
         for _ in 0..self.rounds() {
             let (left, right) = (channel.receive_point()?, channel.receive_point()?);
-            let (y, y_inverse) = draw_with_inverse(channel)?;
+            let y = draw(channel)?;
             equation.add_term(y, left);
-            equation.add_term(y_inverse, right);
             challenges.insert(0, y);
+            rights.insert(0, right);
         }
+        let mut inverses = challenges.clone();
+        inverses.iter_mut().batch_invert_vartime();
+        (inverses.into_iter().zip(rights)).for_each(|(y, right)| equation.add_term(y, right));
+        equation.offer_cache(&self.cache);
 
         let mask = channel.receive_point()?;
         equation.scale(draw(channel)?);
@@ -85,13 +90,24 @@ impl<C: CurveAffine> Reading<C> {
             for (weight, reading) in alike {
                 sum.add_weighted(*weight, &reading.terms);
             }
-            let (Argument { g, u, map, .. }, opened) = (&alike[0].1.argument, Self::open(alike));
-            let minus = -C::Scalar::ONE;
-            sum.add_block(minus, &opened.coefficients, g.points());
-            sum.add_block(minus, &map.apply(&opened.mapped), u.shared_points());
-            sum.add_term(-opened.evaluation, g.evaluation_base());
+            alike[0].1.subtract(&Self::open(alike), &mut sum);
         }
         sum
+    }
+
+    /// The equation without `−a'·⟨w, g⟩`, and `a'`.
+    pub(crate) fn without_folded_generator(&self) -> (Equation<C>, C::Scalar) {
+        let (mut sum, mut opened) = (self.terms.clone(), Self::open(&[(C::Scalar::ONE, self)]));
+        opened.coefficients.clear();
+        self.subtract(&opened, &mut sum);
+        (sum, self.response)
+    }
+
+    fn subtract(&self, opened: &Opened<C::Scalar>, sum: &mut Equation<C>) {
+        let (Argument { g, u, map, .. }, minus) = (&self.argument, -C::Scalar::ONE);
+        sum.add_block(minus, &opened.coefficients, g.points());
+        sum.add_block(minus, &map.apply(&opened.mapped), u.shared_points());
+        sum.add_term(-opened.evaluation, g.evaluation_base());
     }
 
     /// `Σ weight·a'·⟨w, G⟩`, for readings of one relation. Merging halves as they finish keeps

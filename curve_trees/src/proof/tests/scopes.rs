@@ -72,12 +72,13 @@ fn a_nullifier_solved_for_after_the_challenge_fails() {
         responses: responses.into(),
     };
     proof.points.nullifier = Some(forged);
-    assert!(proof.leaf.opens(
-        &seal,
-        &[bases.key],
-        proof.points.even[0],
-        Some((SCOPE, forged))
-    ));
+    let claim = leaf::LeafClaim {
+        proof: &proof.leaf,
+        seal,
+        leaf: proof.points.even[0],
+        nullifier: Some((SCOPE, forged)),
+    };
+    assert_eq!(leaf::check_leaves(&[bases.key], &[claim]), [true]);
     assert_eq!(s.verdict_in(poll(), &proof), Some(WRONG_STATEMENT));
 }
 

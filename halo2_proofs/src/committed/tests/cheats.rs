@@ -11,10 +11,10 @@ use crate::plonk::Poly;
 use crate::poly::commitment::{Guard, MSM};
 use crate::transcript::Transcript;
 
-const INVALID: &str = "the proof is invalid";
+pub(super) const INVALID: &str = "the proof is invalid";
 
 /// An honest transcript that adds an offset to chosen elements of the proof before it hashes them.
-struct Tampering {
+pub(super) struct Tampering {
     inner: Writer,
     written: usize,
     points: Vec<(usize, Eq)>,
@@ -22,7 +22,7 @@ struct Tampering {
 }
 
 impl Tampering {
-    fn new(points: &[(usize, Eq)], scalars: &[(usize, Fp)]) -> Self {
+    pub(super) fn new(points: &[(usize, Eq)], scalars: &[(usize, Fp)]) -> Self {
         Self {
             inner: writer(),
             written: 0,
@@ -63,7 +63,7 @@ impl TranscriptWrite<EqAffine, Challenge255<EqAffine>> for Tampering {
 }
 
 impl<const COLUMNS: usize> Setup<COLUMNS> {
-    fn forge_on(&self, mut transcript: Tampering) -> Vec<u8> {
+    pub(super) fn forge_on(&self, mut transcript: Tampering) -> Vec<u8> {
         let (circuits, commitments) = (
             std::slice::from_ref(&self.circuit),
             [self.commitments.clone()],
@@ -83,7 +83,7 @@ impl<const COLUMNS: usize> Setup<COLUMNS> {
         transcript.inner.finalize()
     }
 
-    fn forge(&self) -> Vec<u8> {
+    pub(super) fn forge(&self) -> Vec<u8> {
         self.forge_on(Tampering::new(&[], &[]))
     }
 
@@ -92,9 +92,8 @@ impl<const COLUMNS: usize> Setup<COLUMNS> {
         let (params, vk, transcript) = (&self.params, &self.pk.vk, &mut Blake2bRead::init(proof));
         links::absorb_commitments(vk, &[&self.commitments], transcript).unwrap();
         let claims = Claims::read(params, vk, &[&[&[self.public]]], transcript).unwrap();
-        let guard = claims
-            .open(params, vk, transcript, params.empty_msm())
-            .unwrap();
+        let last = claims.reduce(params, vk, transcript, params.empty_msm());
+        let guard = last.unwrap().verify(params, transcript).unwrap();
         let mut equations = vec![guard.use_challenges().equation];
         for (vector, &commitment) in self.circuit.0.iter().zip(&self.commitments) {
             let rows = vector.offset..vector.offset + vector.cells.len();
@@ -226,7 +225,10 @@ fn one_link_cannot_move_its_error_into_another() {
     assert_refused_alone_and_in_a_batch(&setup, &proof);
 }
 
-fn assert_refused_alone_and_in_a_batch<const COLUMNS: usize>(setup: &Setup<COLUMNS>, proof: &[u8]) {
+pub(super) fn assert_refused_alone_and_in_a_batch<const COLUMNS: usize>(
+    setup: &Setup<COLUMNS>,
+    proof: &[u8],
+) {
     assert_error(setup.verify(proof), INVALID);
     let mut batch = Batch::new();
     setup.push(&mut batch, proof);
@@ -266,7 +268,7 @@ fn the_links_weight_cannot_be_known_before_the_last_byte() {
 }
 
 /// Finishes the guard with a claimed `G`, as a recursive verifier's strategy would.
-struct Deferred<'a>(&'a Params<EqAffine>);
+pub(super) struct Deferred<'a>(pub(super) &'a Params<EqAffine>);
 
 impl<'a> VerificationStrategy<'a, EqAffine> for Deferred<'a> {
     type Output = MSM<'a, EqAffine>;
@@ -324,7 +326,8 @@ fn the_plain_entry_points_refuse_a_key_with_committed_columns() {
     let proof = transcript.finalize();
     let transcript = &mut Blake2bRead::init(&proof[..]);
     let claims = Claims::read(&params, &pk.vk, instances, transcript).unwrap();
-    let guard = claims.open(&params, &pk.vk, transcript, params.empty_msm());
+    let last = claims.reduce(&params, &pk.vk, transcript, params.empty_msm());
+    let guard = last.unwrap().verify(&params, transcript);
     assert!(guard.unwrap().use_challenges().eval());
 
     let (strategy, transcript) = (

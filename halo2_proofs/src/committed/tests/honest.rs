@@ -8,8 +8,13 @@ fn link_bytes<const COLUMNS: usize, P: FloorPlanner>(setup: &Setup<COLUMNS, P>) 
     let proof = setup.prove(0).unwrap();
     setup.verify(&proof).unwrap();
     assert_eq!(proof.len(), setup.pk.vk.proof_len(1));
-    let (points, scalars) = setup.pk.vk.links.proof_shape(1);
-    let halo2_len = proof.len() - 32 * (points + scalars);
+    let elements = setup
+        .pk
+        .vk
+        .links
+        .proof_shapes(1)
+        .map(|(points, scalars)| points + scalars);
+    let halo2_len = proof.len() - 32 * elements.sum::<usize>();
     assert!(setup.upstream_accepts(&proof[..halo2_len]));
     assert!(!setup.upstream_accepts(&proof[..halo2_len - 1]));
     proof.len() - halo2_len
@@ -117,7 +122,7 @@ fn circuits_in_one_proof_share_their_link_and_leave_the_transcripts_in_step() {
     let next = squeeze(&mut prover);
     let proof = prover.finalize();
     assert_eq!(proof.len(), pk.vk.proof_len(3));
-    assert_eq!(pk.vk.links.proof_shape(3), pk.vk.links.proof_shape(1));
+    assert!(pk.vk.links.proof_shapes(3).eq(pk.vk.links.proof_shapes(1)));
 
     let [a, b, c] = vectors.each_ref().map(|[v]| [v.commitment()]);
     let verify = |commitments: &[&[_]]| {

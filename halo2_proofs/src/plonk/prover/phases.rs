@@ -14,12 +14,12 @@ use rand_core::Rng;
 use super::{Table, lookup, quotient};
 use crate::arithmetic::{CurveAffine, VartimeBatchInvert};
 use crate::error::Error;
-use crate::plonk::VerifyingKey;
 use crate::plonk::expression::{Challenges, Poly};
 use crate::plonk::protocol::PolyId;
 use crate::plonk::verifier::absorb_statement;
+use crate::plonk::{VerifyingKey, instances};
 use crate::poly::commitment::Params;
-use crate::poly::multiopen::{self, Opening};
+use crate::poly::multiopen::{self, LastOpening, Opening};
 use crate::poly::squeeze;
 use crate::transcript::{EncodedChallenge, TranscriptWrite};
 
@@ -52,7 +52,7 @@ pub(super) struct Divided<'a, F> {
     x: F,
 }
 
-/// The Halo2 proof is written. This is what a link needs of it.
+/// The Halo2 proof is written, up to its last opening. This is what a link needs of it.
 pub(crate) struct Opened<'a, C: CurveAffine> {
     pub(crate) table: Table<'a, C::Scalar>,
     pub(crate) commitments: BTreeMap<PolyId, C>,
@@ -87,7 +87,8 @@ where
         mut table: Table<'a, C::Scalar>,
         instances: &[&[&[C::Scalar]]],
     ) -> Result<Advised<'a, C::Scalar>, Error> {
-        absorb_statement(self.params, self.vk, instances, self.transcript)?;
+        let commitments = instances::commit(self.params, instances);
+        absorb_statement(self.vk, &commitments, self.transcript)?;
         self.commit_columns(table.protocol.advice(table.circuits), &mut table)?;
         let theta = squeeze(self.transcript);
         Ok(Advised(
@@ -197,10 +198,11 @@ where
     pub(super) fn open<'a>(
         &mut self,
         Divided { table, x }: Divided<'a, C::Scalar>,
-    ) -> Result<Opened<'a, C>, Error> {
+    ) -> Result<(Opened<'a, C>, LastOpening<C::Scalar>), Error> {
         let vk = self.vk;
+        let points = vk.rotations_of(x);
         let opening = |&(id, rotation): &(PolyId, i32)| Opening {
-            point: vk.rotate(x, rotation),
+            point: points[&rotation],
             coefficients: &table.get(id).coefficients,
             blind: table.get(id).blind,
         };
@@ -219,13 +221,16 @@ where
             .iter()
             .map(opening)
             .collect();
-        multiopen::open(self.params, self.rng, self.transcript, &openings)?;
+        let last = multiopen::reduce(self.params, self.rng, self.transcript, &openings)?;
         let commitments = std::mem::take(&mut self.commitments);
-        Ok(Opened {
-            table,
-            commitments,
-            x,
-        })
+        Ok((
+            Opened {
+                table,
+                commitments,
+                x,
+            },
+            last,
+        ))
     }
 
     /// Blinds the columns and sends their commitments. Values make cheaper commitments than

@@ -92,15 +92,19 @@ pub(super) fn pieces<F: PrimeField>(
         .into_iter()
         .filter(|p| !p.is_shared())
         .collect();
+    let circuit_weight = y.pow_vartime([table.protocol.constraints.len() as u64]);
     let mut pieces = vec![Vec::new(); key.cosets.len()];
     for coset in &key.cosets {
-        let mut sums = vec![F::ZERO; domain.size()];
-        for circuit in 0..table.circuits {
+        let mut sums = Vec::new();
+        for (circuit, weight) in (0..table.circuits).rev().zip(powers(circuit_weight)) {
             let values = extend(domain, coset.shift, &own, |poly| {
                 &table.get(poly.of(circuit)).coefficients
             });
             let column = |poly| &values.get(&poly).unwrap_or_else(|| &coset.values[&poly])[..];
-            key.constraints.accumulate(&mut sums, y, challenges, column);
+            let rows = key
+                .constraints
+                .evaluate(domain.size(), y, challenges, column);
+            add_scaled(&mut sums, weight, &rows);
         }
         let mut residue = domain.interpolate(&sums);
         for (coefficient, power) in residue.iter_mut().zip(powers(coset.shift_inverse)) {

@@ -90,10 +90,8 @@ impl<'a, F: PrimeField> Table<'a, F> {
         challenges: &Challenges<F>,
         y: F,
     ) -> Vec<F> {
-        let mut rows = vec![F::ZERO; self.key.domain.size()];
-        program.accumulate(&mut rows, y, challenges, |poly| {
+        program.evaluate(self.key.domain.size(), y, challenges, |poly| {
             &self.get(poly.of(circuit)).values
-        });
-        rows
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use halo2_arith::msm_vartime;
+use halo2_arith::{FixedBases, decode_points_vartime};
 use halo2_zkfft::{CoefficientGenerators, MAX_K};
 
 use super::{Blind, MSM};
@@ -14,6 +14,8 @@ use crate::poly::{Coeff, LagrangeCoeff, Polynomial};
 #[derive(Clone, Debug)]
 pub struct Params<C: CurveAffine> {
     generators: CoefficientGenerators<C>,
+    /// A key's, in the copy that a prover works with.
+    pub(crate) cache: FixedBases<C>,
 }
 
 impl<C: CurveAffine> Params<C> {
@@ -26,7 +28,7 @@ impl<C: CurveAffine> Params<C> {
         let generators = CoefficientGenerators::new(k).unwrap_or_else(|error| panic!("{error}"));
         // Computed now, so that no proof pays for them.
         generators.lagrange_points();
-        Self { generators }
+        Self::of(generators)
     }
 
     /// The base-2 logarithm of the number of rows.
@@ -94,9 +96,17 @@ impl<C: CurveAffine> Params<C> {
         let (g, lagrange) = (read_points(reader, 1 << k)?, read_points(reader, 1 << k)?);
         let bases = read_points(reader, 2)?;
         let generators = CoefficientGenerators::from_trusted_parts(g, lagrange, bases[0], bases[1]);
-        Ok(Self {
-            generators: generators.map_err(invalid)?,
-        })
+        generators.map(Self::of).map_err(invalid)
+    }
+
+    fn of(generators: CoefficientGenerators<C>) -> Self {
+        let cache = FixedBases::default();
+        Self { generators, cache }
+    }
+
+    pub(crate) fn with_cache(&self, cache: &FixedBases<C>) -> Self {
+        let (generators, cache) = (self.generators.clone(), cache.clone());
+        Self { generators, cache }
     }
 
     /// Of every point, since the stored form has no checksum of its own.
@@ -126,7 +136,8 @@ impl<C: CurveAffine> Params<C> {
 
     fn commit_under(&self, bases: &[C], scalars: &[C::Scalar], blind: C::Scalar) -> C::Curve {
         let terms = scalars.iter().copied().zip(bases.iter().copied());
-        msm_vartime(terms.chain([(blind, self.generators.blinding_base())]))
+        self.cache
+            .msm_vartime(terms.chain([(blind, self.generators.blinding_base())]))
     }
 }
 
@@ -138,7 +149,7 @@ fn read_points<C: CurveAffine>(reader: &mut impl Read, count: usize) -> io::Resu
         for encoding in &mut encodings {
             reader.read_exact(encoding.as_mut())?;
         }
-        for point in C::batch_decode_vartime(&encodings) {
+        for point in decode_points_vartime(&encodings) {
             points.push(point.ok_or_else(|| invalid("a generator is not on the curve"))?);
         }
     }

@@ -9,7 +9,7 @@ use std::io;
 
 use ff::Field;
 use halo2_arith::poly::{add_scaled, evaluate};
-use halo2_arith::{FoldedBases, fold_scalars, msm_vartime, parallel};
+use halo2_arith::{FoldedBases, fold_scalars, parallel};
 use rand_core::Rng;
 
 use super::{Blind, Params};
@@ -73,7 +73,8 @@ pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
         let cross_term = |start, half: &[C::Scalar], scale: C::Scalar, blind| {
             let value = (scale * evaluate(half, x), generators.evaluation_base());
             let blind = (blind, generators.blinding_base());
-            msm_vartime(g.terms(start, half).chain([value, blind])).to_affine_vartime()
+            let terms = g.terms(start, half).chain([value, blind]);
+            params.cache.msm_vartime(terms).to_affine_vartime()
         };
         let (left_blind, right_blind) = (C::Scalar::random(rng), C::Scalar::random(rng));
         let (left, right) = parallel::join(

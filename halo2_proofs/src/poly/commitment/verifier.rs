@@ -10,7 +10,7 @@ use ff::Field;
 use halo2_arith::{Equation, fold_weights, msm_vartime};
 
 use super::{MSM, Params};
-use crate::arithmetic::{CurveAffine, CurveExt, VartimeField};
+use crate::arithmetic::{CurveAffine, CurveExt, VartimeBatchInvert};
 use crate::poly::{Error, squeeze};
 use crate::transcript::{EncodedChallenge, TranscriptRead};
 
@@ -34,6 +34,10 @@ pub struct Accumulator<C: CurveAffine, E: EncodedChallenge<C>> {
 }
 
 impl<'a, C: CurveAffine, E: EncodedChallenge<C>> Guard<'a, C, E> {
+    pub(crate) fn new(msm: MSM<'a, C>, c: C::Scalar, challenges: Vec<E>) -> Self {
+        Self { msm, c, challenges }
+    }
+
     /// Completes the equation with one scalar for each generator.
     pub fn use_challenges(mut self) -> MSM<'a, C> {
         let weights = self.weights(-self.c);
@@ -86,20 +90,29 @@ pub fn verify_proof<'a, C: CurveAffine, E: EncodedChallenge<C>, T: TranscriptRea
     msm.add_constant_term(-v);
     msm.append_term(xi, mask);
 
-    let mut challenges = Vec::new();
-    let mut b = C::Scalar::ONE;
-    for round in (0..params.k()).rev() {
+    let (mut challenges, mut lefts, mut inverses) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..params.k() {
         let (left, right) = (point(transcript)?, point(transcript)?);
         let challenge = transcript.squeeze_challenge();
         let u = challenge.get_scalar();
-        msm.append_term(u.invert_vartime().ok_or(Error::OpeningError)?, left);
+        if u.is_zero_vartime() {
+            return Err(Error::OpeningError);
+        }
         msm.append_term(u, right);
-        b *= C::Scalar::ONE + u * (0..round).fold(x, |power, _| power.square());
         challenges.push(challenge);
+        lefts.push(left);
+        inverses.push(u);
     }
+    let squares = std::iter::successors(Some(x), |power| Some(power.square()));
+    let factors = inverses.iter().rev().zip(squares);
+    let b: C::Scalar = factors
+        .map(|(u, power)| C::Scalar::ONE + power * u)
+        .product();
+    inverses.iter_mut().batch_invert_vartime();
+    (inverses.into_iter().zip(lefts)).for_each(|(u, left)| msm.append_term(u, left));
 
     let (c, f) = (scalar(transcript)?, scalar(transcript)?);
     msm.add_to_u_scalar(-c * b * z);
     msm.add_to_w_scalar(-f);
-    Ok(Guard { msm, c, challenges })
+    Ok(Guard::new(msm, c, challenges))
 }

@@ -47,15 +47,42 @@ where
         coefficients: query.poly,
         blind: query.blind.0,
     });
-    open(params, &mut rng, transcript, &openings.collect::<Vec<_>>())
+    let last = reduce(params, &mut rng, transcript, &openings.collect::<Vec<_>>())?;
+    last.open(params, &mut rng, transcript)
 }
 
-pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
+/// The one polynomial that is left to open, at x₃.
+pub(crate) struct LastOpening<F> {
+    pub(crate) point: F,
+    pub(crate) coefficients: Vec<F>,
+    pub(crate) blind: F,
+}
+
+impl<F: Field> LastOpening<F> {
+    pub(crate) fn open<C: CurveAffine<ScalarExt = F>, E: EncodedChallenge<C>>(
+        self,
+        params: &Params<C>,
+        rng: &mut impl Rng,
+        transcript: &mut impl TranscriptWrite<C, E>,
+    ) -> io::Result<()> {
+        commitment::open(
+            params,
+            rng,
+            transcript,
+            self.coefficients,
+            self.blind,
+            self.point,
+        )
+    }
+}
+
+/// Writes all but the inner-product argument.
+pub(crate) fn reduce<C: CurveAffine, E: EncodedChallenge<C>>(
     params: &Params<C>,
     rng: &mut impl Rng,
     transcript: &mut impl TranscriptWrite<C, E>,
     queries: &[Opening<'_, C::Scalar>],
-) -> io::Result<()> {
+) -> io::Result<LastOpening<C::Scalar>> {
     let (x1, x2) = (squeeze(transcript), squeeze(transcript));
     let pairs = queries.iter().map(|q| (q.coefficients.as_ptr(), q.point));
     let sets = group_by_points(pairs).ok_or_else(|| {
@@ -85,11 +112,15 @@ pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
         transcript.write_scalar(value)?;
     }
     let qs = qs.iter().map(|(q, blind)| (&q[..], *blind));
-    let (p, blind) = combine(
+    let (coefficients, blind) = combine(
         [(&f[..], f_blind)].into_iter().chain(qs),
         squeeze(transcript),
     );
-    commitment::open(params, rng, transcript, p, blind, x3)
+    Ok(LastOpening {
+        point: x3,
+        coefficients,
+        blind,
+    })
 }
 
 /// Sums polynomials and their blinds under descending powers of x.

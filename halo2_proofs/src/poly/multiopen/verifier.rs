@@ -56,14 +56,40 @@ pub fn verify_proof<'r, 'params: 'r, I, C: CurveAffine, E: EncodedChallenge<C>, 
     params: &'params Params<C>,
     transcript: &mut T,
     queries: I,
-    mut msm: MSM<'params, C>,
+    msm: MSM<'params, C>,
 ) -> Result<Guard<'params, C, E>, Error>
 where
     T: TranscriptRead<C, E>,
     I: IntoIterator<Item = VerifierQuery<'r, 'params, C>> + Clone,
 {
-    let (x1, x2) = (squeeze(transcript), squeeze(transcript));
     let queries: Vec<_> = queries.into_iter().collect();
+    read_reduction(transcript, &queries, msm)?.verify(params, transcript)
+}
+
+/// The one claim that is left: the commitment to which `msm` sums has `value` at x₃.
+pub(crate) struct LastClaim<'params, C: CurveAffine> {
+    pub(crate) msm: MSM<'params, C>,
+    pub(crate) point: C::Scalar,
+    pub(crate) value: C::Scalar,
+}
+
+impl<'params, C: CurveAffine> LastClaim<'params, C> {
+    pub(crate) fn verify<E: EncodedChallenge<C>>(
+        self,
+        params: &'params Params<C>,
+        transcript: &mut impl TranscriptRead<C, E>,
+    ) -> Result<Guard<'params, C, E>, Error> {
+        commitment::verify_proof(params, self.msm, transcript, self.point, self.value)
+    }
+}
+
+/// Reads all but the inner-product argument.
+pub(crate) fn read_reduction<'params, C: CurveAffine, E: EncodedChallenge<C>>(
+    transcript: &mut impl TranscriptRead<C, E>,
+    queries: &[VerifierQuery<'_, '_, C>],
+    mut msm: MSM<'params, C>,
+) -> Result<LastClaim<'params, C>, Error> {
+    let (x1, x2) = (squeeze(transcript), squeeze(transcript));
     let pairs = queries.iter().map(|query| (query.address(), query.point));
     let sets = group_by_points(pairs).ok_or(Error::OpeningError)?;
 
@@ -91,18 +117,23 @@ where
         f_value = f_value * x2 + quotient.ok_or(Error::OpeningError)?;
     }
     let value = q_values.iter().fold(f_value, |sum, q| sum * x4 + q);
-    commitment::verify_proof(params, msm, transcript, x3, value)
+    Ok(LastClaim {
+        msm,
+        point: x3,
+        value,
+    })
 }
 
 /// `(q − r)/Z` at x, which is the divided difference of q over `points` and x.
 /// `None` if x is one of the points.
 fn quotient_at<F: VartimeField>(x: F, q_at_x: F, points: &[F], values: &[F]) -> Option<F> {
     let nodes = || points.iter().chain([&x]).enumerate();
-    let term = |((i, node), value): ((usize, &F), &F)| {
-        let gaps = nodes()
-            .filter(|&(j, _)| j != i)
-            .map(|(_, other)| *node - other);
-        Some(gaps.product::<F>().invert_vartime()? * value)
-    };
-    nodes().zip(values.iter().chain([&q_at_x])).map(term).sum()
+    // One fraction, and so one inversion.
+    let (mut numerator, mut denominator) = (F::ZERO, F::ONE);
+    for ((i, node), value) in nodes().zip(values.iter().chain([&q_at_x])) {
+        let others = nodes().filter(|&(j, _)| j != i);
+        let gaps: F = others.map(|(_, other)| *node - other).product();
+        (numerator, denominator) = (numerator * gaps + denominator * value, denominator * gaps);
+    }
+    Some(numerator * denominator.invert_vartime()?)
 }

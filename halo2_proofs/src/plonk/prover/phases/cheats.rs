@@ -76,7 +76,8 @@ fn is_accepted(cells: [u64; 2], for_lookup: [u64; 2], for_products: [u64; 2]) ->
     let coefficients = params.generators().domain().interpolate(&committed.values);
     (multiplied.table).insert_coefficients(id, coefficients, committed.blind);
     let divided = session.commit_quotient(multiplied).unwrap();
-    session.open(divided).unwrap();
+    let (_, last) = session.open(divided).unwrap();
+    last.open(&params, rng, &mut transcript).unwrap();
 
     let proof = transcript.finalize();
     let (strategy, mut transcript) = (SingleVerifier::new(&params), Blake2bRead::init(&proof[..]));
