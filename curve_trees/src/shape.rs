@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use crate::Error;
 
-/// Up to here a level fits the smallest circuit, so width is almost free and depth is not.
+/// Up to here a level fits the smallest circuit, so width costs little time and no bytes. The next
+/// size of circuit takes twice as long, and a level takes 320 bytes.
 const WIDEST_CHEAP_ARITY: usize = 500;
 
 /// An arity, a depth, and how many attributes a leaf has. A tree holds up to `arity^depth` members.

@@ -176,7 +176,7 @@ fn batch_len(total: usize) -> usize {
 /// A point whose coordinates are not yet in the kernel's form.
 pub(super) fn as_stored<C: CurveAffine>(point: &C) -> Point {
     let xy = point.coordinates().into_option();
-    xy.map_or_else(Point::default, |xy| Point {
+    xy.map_or(Point::IDENTITY, |xy| Point {
         x: stored(&[*xy.x()])[0],
         y: stored(&[*xy.y()])[0],
     })
