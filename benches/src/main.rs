@@ -1,93 +1,52 @@
-//! `cargo compare SUITE`: times this workspace beside its peers, and checks the targets.
+//! `cargo compare SUITE`: builds the one package that holds the suite, and runs it.
 
-mod back_ends;
-mod circuits;
-mod halo2;
-mod member;
-mod membership;
-mod memory;
-mod msm;
-mod report;
-mod timing;
-mod tree;
-mod zkfft;
+use std::env;
+use std::path::Path;
+use std::process::{Command, ExitCode};
 
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+/// The name, the package and what it compares.
+#[rustfmt::skip]
+const SUITES: &[(&str, &str, &str)] = &[
+    ("membership", "compare_halo2", "Curve Trees against a Poseidon Merkle path on three back ends"),
+    ("msm", "compare_halo2", "Tables 2 to 6 of the zkFFT paper, and one committed vector three ways"),
+    ("tree", "compare_halo2", "Building and changing large trees, and cold starts of `ctree`"),
+    ("zkfft", "compare_halo2", "Table 1 of the zkFFT paper, and single proofs up to 2^18"),
+    ("halo2", "compare_halo2", "Ordinary circuits on this Halo2, on Zcash's and on Zakura's"),
+    ("sumcheck", "compare_sumcheck", "The sum-check paper's tables, against Nova and arkworks"),
+    ("ntru-prime", "compare_ntru_prime", "The NTRU Prime paper's tables, against PQClean and `sntrup`"),
+];
 
-use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
-
-use report::Report;
-
-/// Times this workspace beside its peers. RAYON_NUM_THREADS sets the threads of both.
-#[derive(Parser)]
-#[command(bin_name = "cargo compare", disable_help_subcommand = true)]
-#[command(subcommand_value_name = "SUITE", subcommand_help_heading = "Suites")]
-struct Arguments {
-    #[command(subcommand)]
-    suite: Option<Suite>,
-    /// Exit 1 if a target is missed
-    #[arg(long, global = true)]
-    check: bool,
-    /// Where to write the JSON and the plots [default: benches/results]
-    #[arg(long, global = true, value_name = "DIR")]
-    out: Option<PathBuf>,
-}
-
-#[derive(Subcommand)]
-enum Suite {
-    /// Curve Trees against a Poseidon Merkle path on three back ends, among 2^20, 2^32 and 2^40
-    Membership,
-    /// Tables 2 to 6 of the zkFFT paper, and one committed vector three ways
-    Msm {
-        /// Run every row of the paper, and longer vectors
-        #[arg(long)]
-        full: bool,
-    },
-    /// Building and changing large trees, and cold starts of `ctree`
-    Tree,
-    /// Table 1 of the zkFFT paper, and single proofs up to 2^18
-    Zkfft,
-    /// Ordinary circuits on this Halo2, on Zcash's and on Zakura's
-    Halo2 {
-        /// The circuits to run, if not all
-        circuits: Vec<halo2::Workload>,
-    },
-    #[command(hide = true)]
-    Halo2Worker {
-        back_end: halo2::BackEnd,
-        workload: halo2::Workload,
-        shared_proofs: PathBuf,
-    },
-}
-
-fn main() -> Result<ExitCode> {
-    let Arguments { suite, check, out } = Arguments::parse();
-    let out = out.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("results"));
-    let run = |name, suite: &dyn Fn(&mut Report) -> Result<()>| {
-        let mut report = Report::start(name, &out)?;
-        suite(&mut report)?;
-        let all_met = report.finish()?;
-        Ok(ExitCode::from(u8::from(check && !all_met)))
+fn main() -> ExitCode {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let first = arguments.first().map(|word| word.to_string_lossy());
+    let Some(name) = first.filter(|word| !matches!(&**word, "-h" | "--help")) else {
+        print!("{}", usage());
+        return ExitCode::SUCCESS;
     };
-    match suite {
-        Some(Suite::Membership) => run("membership", &membership::run),
-        Some(Suite::Msm { full }) => run("msm", &|report| msm::run(report, full)),
-        Some(Suite::Tree) => run("tree", &tree::run),
-        Some(Suite::Zkfft) => run("zkfft", &zkfft::run),
-        Some(Suite::Halo2 { circuits }) => run("halo2", &|report| halo2::run(report, &circuits)),
-        Some(Suite::Halo2Worker {
-            back_end,
-            workload,
-            shared_proofs,
-        }) => {
-            halo2::worker::serve(back_end, workload, &shared_proofs)?;
-            Ok(ExitCode::SUCCESS)
-        }
-        None => {
-            Arguments::command().print_help()?;
-            Ok(ExitCode::SUCCESS)
+    let Some((_, package, _)) = SUITES.iter().find(|suite| suite.0 == name) else {
+        eprint!("error: there is no suite {name:?}\n\n{}", usage());
+        return ExitCode::from(2);
+    };
+    let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .args(["run", "--release", "--package", package, "--manifest-path"])
+        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml"))
+        .arg("--")
+        .args(&arguments)
+        .status();
+    match status {
+        Ok(status) => ExitCode::from(status.code().map_or(2, |code| code as u8)),
+        Err(error) => {
+            eprintln!("error: cannot run cargo: {error}");
+            ExitCode::from(2)
         }
     }
+}
+
+fn usage() -> String {
+    let line = |(name, _, about): &(&str, &str, &str)| format!("  {name:<14}{about}\n");
+    format!(
+        "Times this workspace beside its peers. RAYON_NUM_THREADS sets the threads of both.\n\n\
+         Usage: cargo compare SUITE [--check] [--out DIR] [--help]\n\nSuites:\n{}",
+        SUITES.iter().map(line).collect::<String>()
+    )
 }

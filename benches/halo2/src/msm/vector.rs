@@ -12,7 +12,7 @@ use msm_baseline::{Keys, Recomputation};
 
 use super::poseidon::{self, Preimage};
 use super::prove_and_verify;
-use crate::report::{Column, Table};
+use harness::{Column, Table};
 
 const LABEL: &str = "compare";
 const WAYS: [&str; 3] = ["zkFFT link", "in-circuit MSM", "in-circuit Poseidon"];

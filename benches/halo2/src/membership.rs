@@ -8,8 +8,8 @@ use halo2_proofs::committed::minimum_k;
 use crate::back_ends::{self, System, check_refusals, ours, upstream};
 use crate::circuits::{zakura, zcash};
 use crate::member::Member;
-use crate::report::{Column, Report, Table, Target};
-use crate::timing::{median_figures, medians_by_index, milliseconds};
+use harness::timing::{median_figures, medians_by_index, milliseconds};
+use harness::{Column, Report, Table, Target};
 
 const BATCH: usize = 100;
 

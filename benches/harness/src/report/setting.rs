@@ -7,18 +7,6 @@ use std::process::Command;
 
 use serde::Serialize;
 
-/// The peers, and the arithmetic under them.
-const PEERS: [&str; 8] = [
-    "halo2_gadgets",
-    "halo2_proofs",
-    "orchard",
-    "pasta_curves",
-    "zakura-halo2-gadgets",
-    "zakura-halo2-proofs",
-    "zakura-orchard",
-    "zakura-pasta-curves",
-];
-
 #[derive(Serialize)]
 pub struct Machine {
     cpu: Option<String>,
@@ -28,7 +16,6 @@ pub struct Machine {
     architecture: &'static str,
     os: &'static str,
     kernel: Option<String>,
-    field_arithmetic: String,
 }
 
 #[derive(Serialize)]
@@ -48,7 +35,6 @@ impl Machine {
             architecture: consts::ARCH,
             os: consts::OS,
             kernel: output("uname -r"),
-            field_arithmetic: pasta_curves::BACKEND.to_string(),
         }
     }
 }
@@ -56,27 +42,27 @@ impl Machine {
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cpu = self.cpu.as_deref().unwrap_or(self.architecture);
-        let (threads, arithmetic) = (self.threads, &self.field_arithmetic);
-        write!(
-            f,
-            "{cpu}, threads: {threads}, field arithmetic: {arithmetic}"
-        )
+        let (threads, features) = (self.threads, self.cpu_features.join(" "));
+        write!(f, "{cpu}, threads: {threads}, features: {features}")
     }
 }
 
 impl Versions {
-    pub fn detect() -> Self {
+    pub fn detect(peers: &[&'static str]) -> Self {
         Self {
             rustc: output("rustc --version"),
             commit: output("git describe --always --dirty --abbrev=40 --exclude=*"),
-            peers: PEERS.map(|name| (name, locked_version(name))).into(),
+            peers: peers
+                .iter()
+                .map(|&name| (name, locked_version(name)))
+                .collect(),
         }
     }
 }
 
 fn locked_version(package: &str) -> Option<&'static str> {
     let (lock, name) = (
-        include_str!("../../Cargo.lock"),
+        include_str!("../../../Cargo.lock"),
         format!("name = \"{package}\""),
     );
     let version = lock.lines().skip_while(|line| *line != name).nth(1)?;
@@ -96,7 +82,15 @@ fn cpu_features() -> Vec<&'static str> {
             [$(is_x86_feature_detected!($name).then_some($name)),*]
         };
     }
-    let features = present!("adx", "bmi2", "avx2", "avx512f", "avx512ifma");
+    let features = present!(
+        "adx",
+        "bmi2",
+        "avx2",
+        "vpclmulqdq",
+        "gfni",
+        "avx512f",
+        "avx512ifma"
+    );
     features.into_iter().flatten().collect()
 }
 

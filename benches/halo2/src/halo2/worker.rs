@@ -11,8 +11,8 @@ use clap::ValueEnum;
 
 use super::{BackEnd, Workload};
 use crate::back_ends::{System, check_refusals};
-use crate::memory::peak_megabytes;
-use crate::timing::milliseconds;
+use harness::memory::peak_megabytes;
+use harness::timing::milliseconds;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Step {

@@ -15,9 +15,9 @@ use halo2_arith::{CurveAffine, msm_vartime, parallel, to_affine_vartime};
 use halo2_zkfft::Generators;
 use pasta_curves::{Eq, Fq};
 
-use crate::memory::peak_megabytes_of;
-use crate::report::{Column, Report, Table, Target};
-use crate::timing::{median_figures, medians, medians_by_index, milliseconds};
+use harness::memory::peak_megabytes_of;
+use harness::timing::{median_figures, medians, medians_by_index, milliseconds};
+use harness::{Column, Report, Table, Target};
 
 const LARGE: usize = 1 << 20;
 const ARITY: usize = 256;
@@ -199,7 +199,7 @@ fn write_list(file: &Path, member: &PublicKey, count: usize) -> Result<Vec<[u8; 
 
 impl Ctree {
     fn build() -> Result<Self> {
-        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(&workspace).args([
             "build",

@@ -5,9 +5,9 @@ mod workload;
 
 use anyhow::Result;
 
-use crate::memory::peak_megabytes;
-use crate::report::{Column, Report, Table, Target};
-use crate::timing::{medians, medians_by_index};
+use harness::memory::peak_megabytes;
+use harness::timing::{medians, medians_by_index};
+use harness::{Column, Report, Table, Target};
 use workload::Workload;
 
 /// How many pairs are aggregated, and how many proofs are batched.

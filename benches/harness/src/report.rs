@@ -43,7 +43,11 @@ pub struct Report {
 
 impl Report {
     /// Makes the folder now, so that a bad one does not cost a whole run.
-    pub fn start(suite: &'static str, folder: &Path) -> Result<Self> {
+    pub(crate) fn start(
+        suite: &'static str,
+        peers: &[&'static str],
+        folder: &Path,
+    ) -> Result<Self> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
         let machine = Machine::detect();
@@ -52,7 +56,7 @@ impl Report {
             format: FORMAT,
             suite,
             machine,
-            versions: Versions::detect(),
+            versions: Versions::detect(peers),
             tables: Vec::new(),
             targets: Vec::new(),
             folder: folder.into(),
@@ -70,7 +74,7 @@ impl Report {
     }
 
     /// Writes the files, prints the targets, and says whether all are met.
-    pub fn finish(self) -> Result<bool> {
+    pub(crate) fn finish(self) -> Result<bool> {
         let json = serde_json::to_string_pretty(&self)? + "\n";
         println!();
         self.write(&format!("{}.json", self.suite), &json)?;

@@ -41,7 +41,7 @@ macro_rules! action_case {
 pub mod zcash {
     use {halo2_gadgets as gadgets, orchard, upstream as halo2};
 
-    #[path = "../../../halo2_proofs/tests/upstream/action.rs"]
+    #[path = "../../../../halo2_proofs/tests/upstream/action.rs"]
     mod action;
     pub mod lookups;
     pub mod merkle;
@@ -53,7 +53,7 @@ pub mod zcash {
 pub mod zakura {
     use {::zakura as halo2, zakura_gadgets as gadgets, zakura_orchard as orchard};
 
-    #[path = "../../../halo2_proofs/tests/upstream/action.rs"]
+    #[path = "../../../../halo2_proofs/tests/upstream/action.rs"]
     mod action;
     pub mod lookups;
     pub mod merkle;

@@ -11,8 +11,8 @@ use curve_trees::{Shape, Vesta};
 
 use crate::back_ends::System;
 use crate::member::Member;
-use crate::report::{Column, Report, Table, Target};
-use crate::timing::{median_figures, medians_by_index, milliseconds};
+use harness::timing::{median_figures, medians_by_index, milliseconds};
+use harness::{Column, Report, Table, Target};
 
 const MESSAGE: &[u8] = b"compare";
 

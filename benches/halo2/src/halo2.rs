@@ -7,8 +7,8 @@ use clap::ValueEnum;
 
 use crate::back_ends::{self, System, ZakuraAction, ours, upstream};
 use crate::circuits::{zakura, zcash};
-use crate::report::{Column, Report, Table, Target};
-use crate::timing::median_figures;
+use harness::timing::median_figures;
+use harness::{Column, Report, Table, Target};
 use worker::{Step, Worker, name};
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,0 +1,3 @@
+//! The NTRU Prime suite.
+
+fn main() {}

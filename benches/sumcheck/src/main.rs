@@ -1,0 +1,3 @@
+//! The sum-check suite.
+
+fn main() {}

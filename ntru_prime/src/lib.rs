@@ -1,0 +1,1 @@
+//! NTRU Prime.
