@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod algorithm;
+mod domain;
+mod error;
+#[doc(hidden)]
+pub mod parallel;
+mod plan;
+mod product;
+mod vanishing;
+
+pub use algorithm::{Algorithm, CantorTables, GaoMateerTables};
+pub use binary_fields;
+pub use domain::{Domain, MAX_LOG_SIZE};
+pub use error::Error;
+pub use plan::Plan;
+pub use product::multiply;
+pub use vanishing::Vanishing;

@@ -1,0 +1,138 @@
+//! Each algorithm as a list of steps.
+
+use std::ops::Range;
+
+use binary_fields::{BinaryField, Run};
+
+use crate::{Algorithm, Domain};
+
+/// A pass that treats each aligned block of some length on its own.
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    /// Adds one stretch of each block to an earlier one. It is its own inverse.
+    Add(Run),
+    /// Among 2^`log_length` coefficients, multiplies number i by the level's pivot^(i >> level).
+    Scale { level: usize, log_length: usize },
+    /// One level's butterflies, with twiddles from the plan's tables.
+    Round { level: usize },
+    /// The butterflies of levels `lower` + 1 and `lower`.
+    TwoLevels { lower: usize },
+    /// The butterflies of all the lowest levels, on blocks that fit in the first-level cache.
+    Lowest { levels: usize },
+}
+
+impl Step {
+    pub(super) fn block(&self) -> usize {
+        match *self {
+            Self::Add(ref run) => run.block(),
+            Self::Scale { .. } => 1,
+            Self::Round { level } => 2 << level,
+            Self::TwoLevels { lower } => 4 << lower,
+            Self::Lowest { levels } => 1 << levels,
+        }
+    }
+
+    fn add(block: usize, source: Range<usize>, target: usize) -> Self {
+        Self::Add(Run::new(block, source, target).expect("divisors' terms are far enough apart"))
+    }
+}
+
+/// The logarithm of how many elements stay in the first-level cache.
+pub(super) const fn log_cached<F>() -> usize {
+    ((1usize << 15) / size_of::<F>()).ilog2() as usize
+}
+
+pub(super) struct Program {
+    pub(super) prepare: Vec<Step>,
+    pub(super) spread: Vec<Step>,
+}
+
+impl Program {
+    pub(super) fn new<F: BinaryField>(
+        domain: &Domain<F>,
+        algorithm: Algorithm,
+        log_length: usize,
+    ) -> Self {
+        let levels = (0..log_length).rev();
+        let (prepare, spread) = match algorithm {
+            Algorithm::Lch => (conversion(domain, log_length), butterflies::<F>(log_length)),
+            Algorithm::Cantor(_) => (Vec::new(), levels.flat_map(cantor_round).collect()),
+            Algorithm::GaoMateer(_) => (
+                expand(domain, log_length),
+                levels.map(|level| Step::Round { level }).collect(),
+            ),
+        };
+        Self { prepare, spread }
+    }
+}
+
+/// From LCH coefficients to values.
+pub(super) fn butterflies<F>(log_length: usize) -> Vec<Step> {
+    let levels = log_length
+        - log_length
+            .saturating_sub(log_cached::<F>())
+            .next_multiple_of(2);
+    let upper = (levels..log_length).step_by(2).rev();
+    let upper = upper.map(|lower| Step::TwoLevels { lower });
+    upper.chain([Step::Lowest { levels }]).collect()
+}
+
+/// From monomial to LCH coefficients.
+pub(super) fn conversion<F: BinaryField>(domain: &Domain<F>, log_length: usize) -> Vec<Step> {
+    if !domain.has_cantor_basis() {
+        return expand(domain, log_length);
+    }
+    let mut steps = Vec::new();
+    convert_by_halves(&mut steps, 0..log_length);
+    steps
+}
+
+/// Over a Cantor basis, Ŵₖ = x^(2^k) + x when k is a power of two, and Ŵₖ₊ᵢ is Ŵᵢ of that. So an
+/// expansion in Ŵₖ leaves the same problem on the index's upper bits, and on its lower bits.
+fn convert_by_halves(steps: &mut Vec<Step>, bits: Range<usize>) {
+    if bits.len() > 1 {
+        let k = 1 << (bits.len() - 1).ilog2();
+        taylor_expansion(steps, bits.clone(), k);
+        convert_by_halves(steps, bits.start + k..bits.end);
+        convert_by_halves(steps, bits.start..bits.start + k);
+    }
+}
+
+/// Gao and Mateer's Expand. It divides by each level's first basis vector where the paper takes
+/// the last, so no bit reversal follows, and what it leaves are the LCH coefficients.
+fn expand<F: BinaryField>(domain: &Domain<F>, log_length: usize) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for level in 0..log_length {
+        if domain.level(level).pivot != F::ONE {
+            steps.push(Step::Scale { level, log_length });
+        }
+        taylor_expansion(&mut steps, level..log_length, 1);
+    }
+    steps
+}
+
+/// Expands in powers of x^(2^k) + x, where the exponent of x is these `bits` of the index. Each
+/// block is divided by the power that has half its length, which has only two terms.
+fn taylor_expansion(steps: &mut Vec<Step>, bits: Range<usize>, k: usize) {
+    for bit in (bits.start + k..bits.end).rev() {
+        let (half, low_term) = (1 << bit, 1 << (bit - k));
+        let (block, top) = (2 * half, 2 * half - low_term);
+        steps.push(Step::add(block, top..block, half));
+        steps.push(Step::add(block, half..top, low_term));
+    }
+}
+
+/// Divides each block by Ŵ, a quarter at a time, and joins the remainder with the quotient. By
+/// Lucas's theorem, Ŵᵢ has the term x^(2^j) just if the bits of j are among those of i.
+fn cantor_round(level: usize) -> Vec<Step> {
+    let (half, quarter) = (1 << level, (1 << level) / 2);
+    let mut steps = Vec::new();
+    for start in [half + quarter, half] {
+        for j in (0..level).filter(|j| j & level == *j) {
+            let target = start - half + (1 << j);
+            steps.push(Step::add(2 * half, start..start + quarter, target));
+        }
+    }
+    steps.push(Step::Round { level });
+    steps
+}
