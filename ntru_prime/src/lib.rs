@@ -1,1 +1,4 @@
 //! NTRU Prime.
+
+#[cfg(test)]
+mod field;
