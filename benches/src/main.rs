@@ -12,6 +12,7 @@ const SUITES: &[(&str, &str, &str)] = &[
     ("tree", "compare_halo2", "Building and changing large trees, and cold starts of `ctree`"),
     ("zkfft", "compare_halo2", "Table 1 of the zkFFT paper, and single proofs up to 2^18"),
     ("halo2", "compare_halo2", "Ordinary circuits on this Halo2, on Zcash's and on Zakura's"),
+    ("additive-fft", "compare_additive_fft", "The additive FFT paper's figure and tables, and Plonky3"),
     ("sumcheck", "compare_sumcheck", "The sum-check paper's tables, against Nova and arkworks"),
     ("ntru-prime", "compare_ntru_prime", "The NTRU Prime paper's tables, against PQClean and `sntrup`"),
 ];
@@ -27,9 +28,16 @@ fn main() -> ExitCode {
         eprint!("error: there is no suite {name:?}\n\n{}", usage());
         return ExitCode::from(2);
     };
-    let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    // Plonky3 chooses its SIMD at compile time, and would otherwise run without.
+    if name == "additive-fft" && env::var_os("RUSTFLAGS").is_none() {
+        cargo.env("RUSTFLAGS", "-C target-cpu=native");
+        cargo.env("CARGO_TARGET_DIR", workspace.join("target/native"));
+    }
+    let status = cargo
         .args(["run", "--release", "--package", package, "--manifest-path"])
-        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml"))
+        .arg(workspace.join("Cargo.toml"))
         .arg("--")
         .args(&arguments)
         .status();

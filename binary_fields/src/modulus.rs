@@ -3,7 +3,7 @@
 //! Operands are *sliced*: vector i holds word i of several elements, one to a lane. A product is
 //! first a polynomial in z = x^64 (or in y) whose 2N − 1 coefficients are unreduced.
 
-use crate::simd::{Products, Words};
+use crate::simd::{Products, Words, unrolled};
 use crate::{Gf64, Gf128, Gf192, Gf256, Preon192, Preon256, Preon320};
 
 /// The coefficients of a product of the widest field. Narrower ones leave the last at zero.
@@ -33,18 +33,16 @@ pub(crate) fn zero_product<V: Words>(any: V) -> Unreduced<V> {
 #[inline(always)]
 pub(crate) fn accumulate<V: Words, const N: usize>(sum: &mut Unreduced<V>, a: &[V; N], b: &[V; N]) {
     let mut diagonal = [sum[0]; N];
-    for i in 0..N {
-        diagonal[i] = a[i].clmul(b[i]);
-        sum[2 * i] = sum[2 * i] ^ diagonal[i];
-    }
-    for i in 0..N {
-        for j in 0..N {
-            if i < j {
-                let cross = (a[i] ^ a[j]).clmul(b[i] ^ b[j]);
-                sum[i + j] = sum[i + j] ^ cross ^ diagonal[i] ^ diagonal[j];
-            }
-        }
-    }
+    unrolled!(I in 0..N => {
+        diagonal[I] = a[I].clmul(b[I]);
+        sum[2 * I] = sum[2 * I] ^ diagonal[I];
+    });
+    unrolled!(J in 1..N => {
+        unrolled!(I in 0..J => {
+            let cross = (a[I] ^ a[J]).clmul(b[I] ^ b[J]);
+            sum[I + J] = sum[I + J] ^ cross ^ diagonal[I] ^ diagonal[J];
+        });
+    });
 }
 
 /// Reduces modulo x^64 + x^4 + x^3 + x + 1, whose low part is (x + 1)(x^3 + 1).
@@ -61,24 +59,24 @@ pub(crate) fn reduce_word<V: Words>(product: V::Products) -> V {
 #[inline(always)]
 fn reduce_pentanomial<V: Words, const N: usize>(product: &Unreduced<V>, taps: [u32; 3]) -> [V; N] {
     let mut words = [product[0].halves()[0]; 8];
-    for k in 1..2 * N - 1 {
-        words[k] = product[k].halves()[0] ^ product[k - 1].halves()[1];
-    }
+    unrolled!(K in 0..2 * N - 2 => {
+        words[K + 1] = product[K + 1].halves()[0] ^ product[K].halves()[1];
+    });
     words[2 * N - 1] = product[2 * N - 2].halves()[1];
-    for tap in taps {
-        words[N] = words[N] ^ (words[2 * N - 1] >> (64 - tap));
+    let [a, b, c] = taps;
+    // What a word's product with the taps carries into the next word.
+    macro_rules! carry {
+        ($word:expr) => {
+            ($word >> (64 - a)) ^ ($word >> (64 - b)) ^ ($word >> (64 - c))
+        };
     }
+    words[N] = words[N] ^ carry!(words[2 * N - 1]);
     let mut reduced = [words[0]; N];
-    for i in 0..N {
-        reduced[i] = words[i] ^ words[N + i];
-        for tap in taps {
-            let mut shifted = words[N + i] << tap;
-            if i > 0 {
-                shifted = shifted ^ (words[N + i - 1] >> (64 - tap));
-            }
-            reduced[i] = reduced[i] ^ shifted;
-        }
-    }
+    unrolled!(I in 0..N => {
+        let high = words[N + I];
+        reduced[I] = words[I] ^ high ^ (high << a) ^ (high << b) ^ (high << c);
+    });
+    unrolled!(I in 1..N => { reduced[I] = reduced[I] ^ carry!(words[N + I - 1]) });
     reduced
 }
 
@@ -86,14 +84,13 @@ fn reduce_pentanomial<V: Words, const N: usize>(product: &Unreduced<V>, taps: [u
 #[inline(always)]
 fn reduce_trinomial<V: Words, const N: usize>(product: &Unreduced<V>, tap: usize) -> [V; N] {
     let mut product = *product;
-    for k in (N..2 * N - 1).rev() {
-        product[k - N] = product[k - N] ^ product[k];
-        product[k - N + tap] = product[k - N + tap] ^ product[k];
-    }
+    unrolled!(DOWN in 2..N + 1 => {
+        let (low, top) = (N - DOWN, product[2 * N - DOWN]);
+        product[low] = product[low] ^ top;
+        product[low + tap] = product[low + tap] ^ top;
+    });
     let mut reduced = [reduce_word(product[0]); N];
-    for i in 1..N {
-        reduced[i] = reduce_word(product[i]);
-    }
+    unrolled!(I in 1..N => { reduced[I] = reduce_word(product[I]) });
     reduced
 }
 

@@ -30,49 +30,45 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     /// The first `COUNT` words.
     fn load(self, words: &[u64]) -> Self::Words;
 
-    /// Lane l of the result is word `index(l)` of the sources laid end to end. Indices are known
-    /// at compile time, and the compiler turns this into shuffles.
+    /// Lane l of the result is word `indices[l]` of the sources laid end to end. The indices are
+    /// constants, so the compiler turns this into shuffles.
     #[inline(always)]
-    fn shuffle(self, sources: &[Self::Words], index: impl Fn(usize) -> usize) -> Self::Words {
+    fn shuffle<const M: usize>(self, sources: &[Self::Words; M], indices: Indices) -> Self::Words {
         let mut words = [0; 8];
-        for (lane, word) in words[..Self::COUNT].iter_mut().enumerate() {
-            *word = sources[index(lane) / Self::COUNT].lane(index(lane) % Self::COUNT);
-        }
+        unrolled!(LANE in 0..Self::COUNT => {
+            words[LANE] = sources[indices[LANE] / Self::COUNT].lane(indices[LANE] % Self::COUNT);
+        });
         self.load(&words)
     }
 
     #[inline(always)]
     fn splat_each<const N: usize>(self, words: &[u64]) -> [Self::Words; N] {
-        let mut vectors = [self.splat(0); N];
-        for i in 0..N {
-            vectors[i] = self.splat(words[i]);
-        }
+        let mut vectors = [self.splat(words[0]); N];
+        unrolled!(I in 1..N => { vectors[I] = self.splat(words[I]) });
         vectors
     }
 
     #[inline(always)]
     fn load_each<const N: usize>(self, words: &[u64]) -> [Self::Words; N] {
-        let mut vectors = [self.splat(0); N];
-        for (i, vector) in vectors.iter_mut().enumerate() {
-            *vector = self.load(&words[i * Self::COUNT..]);
-        }
+        let mut vectors = [self.load(words); N];
+        unrolled!(I in 1..N => { vectors[I] = self.load(&words[I * Self::COUNT..]) });
         vectors
     }
 
     #[inline(always)]
     fn store_each<const N: usize>(self, vectors: [Self::Words; N], words: &mut [u64]) {
-        for i in 0..N {
-            vectors[i].store(&mut words[i * Self::COUNT..]);
-        }
+        unrolled!(I in 0..N => { vectors[I].store(&mut words[I * Self::COUNT..]) });
     }
 
     /// From elements as they lie in memory to a vector for each of their words.
     #[inline(always)]
     fn slice<const N: usize>(self, stored: [Self::Words; N]) -> [Self::Words; N] {
         let mut sliced = stored;
-        unrolled!(word in 0..N => {
-            sliced[word] = self.shuffle(&stored, |element| element * N + word);
-        });
+        if const { N > 1 && Self::COUNT > 1 } {
+            unrolled!(WORD in 0..N => {
+                sliced[WORD] = self.shuffle(&stored, indices!(|element| element * N + WORD));
+            });
+        }
         sliced
     }
 
@@ -80,15 +76,20 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn unslice<const N: usize>(self, sliced: [Self::Words; N]) -> [Self::Words; N] {
         let mut stored = sliced;
-        unrolled!(i in 0..N => {
-            stored[i] = self.shuffle(&sliced, |lane| {
-                let position = i * Self::COUNT + lane;
-                position % N * Self::COUNT + position / N
+        if const { N > 1 && Self::COUNT > 1 } {
+            unrolled!(I in 0..N => {
+                stored[I] = self.shuffle(&sliced, indices!(|lane| {
+                    let position = I * Self::COUNT + lane;
+                    position % N * Self::COUNT + position / N
+                }));
             });
-        });
+        }
         stored
     }
 }
+
+/// A source for each lane of the widest vector.
+pub(crate) type Indices = [usize; 8];
 
 pub(crate) trait Words:
     Copy + BitXor<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
@@ -109,23 +110,41 @@ pub(crate) trait Products<V>: Copy + BitXor<Output = Self> {
 
 #[inline(always)]
 pub(crate) fn xor_each<V: Words, const N: usize>(mut a: [V; N], b: [V; N]) -> [V; N] {
-    for i in 0..N {
-        a[i] = a[i] ^ b[i];
-    }
+    unrolled!(I in 0..N => { a[I] = a[I] ^ b[I] });
     a
 }
 
-/// A loop of at most five turns, written out so that its index is a constant in each.
+/// A loop below 8, written out so that its index is a constant in each turn. Leaving such loops to
+/// the optimiser triples the build time.
 macro_rules! unrolled {
-    ($index:ident in 0..$end:expr => $body:block) => {
-        unrolled!(@ $index, $end, $body, 0 1 2 3 4)
+    ($index:ident in $start:tt..$end:expr => $body:block) => {
+        unrolled!(@ $index, $start, $end, $body, 0 1 2 3 4 5 6 7)
     };
-    (@ $index:ident, $end:expr, $body:block, $($value:literal)*) => {{
-        $(if const { $value < $end } {
-            // Hides from the lint for indices out of bounds the turns that never run.
-            let $index: usize = std::convert::identity($value);
+    (@ $index:ident, $start:tt, $end:expr, $body:block, $($value:literal)*) => {{$(
+        #[allow(unconditional_panic, reason = "turns past the end never run")]
+        if const { $crate::simd::within($value, $start, $end) } {
+            const $index: usize = $value;
             $body
-        })*
-    }};
+        }
+    )*}};
 }
 pub(crate) use unrolled;
+
+pub(crate) const fn within(value: usize, start: usize, end: usize) -> bool {
+    start <= value && value < end
+}
+
+/// [`Indices`] from a formula, at compile time.
+macro_rules! indices {
+    (|$lane:ident| $index:expr) => {
+        const {
+            let (mut indices, mut $lane) = ([0; 8], 0);
+            while $lane < 8 {
+                indices[$lane] = $index;
+                $lane += 1;
+            }
+            indices
+        }
+    };
+}
+use indices;

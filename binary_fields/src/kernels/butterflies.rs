@@ -11,7 +11,7 @@ use super::plain::{Plain, in_order, one_layer_at_a_time, same_length, single_lay
 use super::vector::{Group, Vector};
 use super::{Direction, KernelSet, Layer};
 use crate::modulus::{Modulus, reduce_word};
-use crate::simd::{Lanes, Words, unrolled, xor_each};
+use crate::simd::{Indices, Lanes, Words, unrolled, xor_each};
 use crate::{BinaryField, Gf64};
 
 /// The lowest layers take at most 2^this pairs of groups at once, which bounds their tables.
@@ -158,8 +158,8 @@ impl<L: Lanes, const N: usize> Vector<L, N> {
                 for ((a, b), (c, d)) in lows.zip(highs) {
                     let (mut w, mut x) = (self.load_sliced(a), self.load_sliced(b));
                     let (mut y, mut z) = (self.load_sliced(c), self.load_sliced(d));
-                    unrolled!(pass in 0..2 => {
-                        if (pass == 0) == FORWARD {
+                    unrolled!(PASS in 0..2 => {
+                        if const { (PASS == 0) == FORWARD } {
                             butterfly!(FORWARD, w, y, |v| F::multiply(&v, &outer));
                             butterfly!(FORWARD, x, z, |v| F::multiply(&v, &outer));
                         } else {
@@ -187,7 +187,7 @@ impl<L: Lanes, const N: usize> Vector<L, N> {
         for (i, values) in values.chunks_mut(span).enumerate() {
             let walk = Walk::new(layers, L::COUNT, i * span);
             let forward = direction == Direction::Forward;
-            if F::OVER_GF64 && narrow {
+            if const { F::OVER_GF64 } && narrow {
                 match forward {
                     true => self.within_groups::<F, true, true>(values, &walk),
                     false => self.within_groups::<F, false, true>(values, &walk),
@@ -214,28 +214,24 @@ impl<L: Lanes, const N: usize> Vector<L, N> {
             #[inline(always)]
             move || {
                 let mut twiddles = [self.splat(F::ZERO); 4];
-                for i in 0..Self::LOWEST {
-                    twiddles[i] = self.load_sliced(&walk.first[i]);
+                for (twiddles, first) in twiddles.iter_mut().zip(&walk.first) {
+                    *twiddles = self.load(first);
                 }
                 for (index, pair) in values.chunks_exact_mut(2 * L::COUNT).enumerate() {
                     let (lows, highs) = pair.split_at_mut(L::COUNT);
                     let mut sides = [self.load_sliced(lows), self.load_sliced(highs)];
                     let steps = &walk.steps[index.trailing_ones() as usize];
-                    unrolled!(pass in 0..Self::LOWEST => {
-                        let i = if FORWARD { Self::LOWEST - 1 - pass } else { pass };
-                        let from = match pass {
-                            0 => L::COUNT,
-                            _ if FORWARD => 2 << i,
-                            _ => (1 << i) / 2,
-                        };
-                        sides = self.regroup(sides, from, 1 << i);
-                        butterfly!(FORWARD, sides[0], sides[1], |x| match NARROW {
-                            true => times_word(x, twiddles[i][0]),
-                            false => F::multiply(&x, &twiddles[i]),
+                    unrolled!(PASS in 0..Self::LOWEST => {
+                        let i = const { Self::layer_of(FORWARD, PASS) };
+                        sides = self.regroup(sides, const { Self::regrouping(FORWARD, PASS) });
+                        butterfly!(FORWARD, sides[0], sides[1], |x| if NARROW {
+                            times_word(x, twiddles[i][0])
+                        } else {
+                            F::multiply(&x, &twiddles[i])
                         });
                         twiddles[i] = xor_each(twiddles[i], self.splat(steps[i]));
                     });
-                    sides = self.regroup(sides, if FORWARD { 1 } else { L::COUNT }, L::COUNT);
+                    sides = self.regroup(sides, const { Self::regrouping(FORWARD, Self::LOWEST) });
                     self.store(self.0.unslice(sides[0]), lows);
                     self.store(self.0.unslice(sides[1]), highs);
                 }
@@ -243,35 +239,51 @@ impl<L: Lanes, const N: usize> Vector<L, N> {
         );
     }
 
-    /// From the sides of blocks whose halves are `from` long to those whose halves are `to` long.
-    #[inline(always)]
-    fn regroup(self, sides: [Group<L, N>; 2], from: usize, to: usize) -> [Group<L, N>; 2] {
-        let source = |side: usize, lane: usize| {
+    /// Before and after the passes, the groups are the sides of the highest layer.
+    const fn layer_of(forward: bool, pass: usize) -> usize {
+        match forward {
+            _ if pass >= Self::LOWEST => Self::LOWEST - 1,
+            true => Self::LOWEST - 1 - pass,
+            false => pass,
+        }
+    }
+
+    /// Where the two sides of a pass are among those of the pass before.
+    const fn regrouping(forward: bool, pass: usize) -> [Indices; 2] {
+        let from = 1 << Self::layer_of(forward, pass.wrapping_sub(1));
+        let to = 1 << Self::layer_of(forward, pass);
+        let (mut indices, mut i) = ([[0; 8]; 2], 0);
+        while i < 2 * L::COUNT {
+            let (side, lane) = (i / L::COUNT, i % L::COUNT);
             let element = lane / to * 2 * to + side * to + lane % to;
-            element / from % 2 * L::COUNT + element / (2 * from) * from + element % from
-        };
-        let mut regrouped = sides;
-        unrolled!(word in 0..N => {
-            let both = [sides[0][word], sides[1][word]];
-            regrouped[0][word] = self.0.shuffle(&both, |lane| source(0, lane));
-            regrouped[1][word] = self.0.shuffle(&both, |lane| source(1, lane));
+            indices[side][lane] =
+                element / from % 2 * L::COUNT + element / (2 * from) * from + element % from;
+            i += 1;
+        }
+        indices
+    }
+
+    #[inline(always)]
+    fn regroup(self, mut sides: [Group<L, N>; 2], [low, high]: [Indices; 2]) -> [Group<L, N>; 2] {
+        unrolled!(WORD in 0..N => {
+            let both = [sides[0][WORD], sides[1][WORD]];
+            sides[0][WORD] = self.0.shuffle(&both, low);
+            sides[1][WORD] = self.0.shuffle(&both, high);
         });
-        regrouped
+        sides
     }
 }
 
 #[inline(always)]
 fn times_word<V: Words, const N: usize>(mut group: [V; N], factor: V) -> [V; N] {
-    for word in &mut group {
-        *word = reduce_word(word.clmul(factor));
-    }
+    unrolled!(I in 0..N => { group[I] = reduce_word(group[I].clmul(factor)) });
     group
 }
 
 /// The twiddles of the lowest layers. They are affine in the position, so that from one pair of
 /// groups to the next every lane changes by the same step.
 struct Walk<F> {
-    /// By layer and lane.
+    /// By layer, a sliced group.
     first: [[F; 8]; 4],
     /// By the trailing ones in the pair's index, and by layer.
     steps: [[F; 4]; SPAN_BITS + 1],
@@ -286,7 +298,10 @@ impl<F: BinaryField> Walk<F> {
         };
         for (i, layer) in layers.iter().enumerate() {
             for lane in 0..lanes {
-                walk.first[i][lane] = layer.twiddle((start / 2 + lane) >> i);
+                let twiddle = layer.twiddle((start / 2 + lane) >> i);
+                for (k, &word) in twiddle.words().iter().enumerate() {
+                    cast_slice_mut(&mut walk.first[i])[k * lanes + lane] = word;
+                }
             }
             let mut step = F::ZERO;
             for (ones, steps) in walk.steps.iter_mut().enumerate() {

@@ -23,8 +23,7 @@ impl<V: Words> BitXor for EvenOdd<V> {
 macro_rules! lanes {
     (
         $lanes:ident, $words:ident($register:ty; $count:literal), [$($feature:tt),*],
-        $splat:ident, $xor:ident, $shl:ident, $shr:ident, $clmul:ident, $low:ident, $high:ident,
-        {$($shuffle:tt)*}
+        $splat:ident, $xor:ident, $shl:ident, $shr:ident, $clmul:ident, $low:ident, $high:ident
     ) => {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub(crate) struct $lanes(());
@@ -65,8 +64,6 @@ macro_rules! lanes {
                 // SAFETY: the slice is as long as the register, and any bits are valid in it.
                 $words(unsafe { words[..$count].as_ptr().cast::<$register>().read_unaligned() })
             }
-
-            $($shuffle)*
         }
 
         impl Words for $words {
@@ -143,20 +140,17 @@ macro_rules! lanes {
 lanes! {
     Sse, Words2(__m128i; 2), ["pclmulqdq"],
     _mm_set1_epi64x, _mm_xor_si128, _mm_sll_epi64, _mm_srl_epi64,
-    _mm_clmulepi64_si128, _mm_unpacklo_epi64, _mm_unpackhi_epi64,
-    {}
+    _mm_clmulepi64_si128, _mm_unpacklo_epi64, _mm_unpackhi_epi64
 }
 
 lanes! {
     Avx2, Words4(__m256i; 4), ["avx2", "vpclmulqdq"],
     _mm256_set1_epi64x, _mm256_xor_si256, _mm256_sll_epi64, _mm256_srl_epi64,
-    _mm256_clmulepi64_epi128, _mm256_unpacklo_epi64, _mm256_unpackhi_epi64,
-    {}
+    _mm256_clmulepi64_epi128, _mm256_unpacklo_epi64, _mm256_unpackhi_epi64
 }
 
 lanes! {
     Avx512, Words8(__m512i; 8), ["avx512f", "avx512vl", "avx512vbmi2", "vpclmulqdq"],
     _mm512_set1_epi64, _mm512_xor_si512, _mm512_sll_epi64, _mm512_srl_epi64,
-    _mm512_clmulepi64_epi128, _mm512_unpacklo_epi64, _mm512_unpackhi_epi64,
-    {}
+    _mm512_clmulepi64_epi128, _mm512_unpacklo_epi64, _mm512_unpackhi_epi64
 }

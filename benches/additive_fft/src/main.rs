@@ -1,0 +1,80 @@
+//! The suite for additive FFTs.
+
+mod paper;
+mod peers;
+
+use std::process::ExitCode;
+
+use additive_fft::binary_fields::{Backend, BinaryField, Gf256};
+use additive_fft::{Domain, Plan};
+use anyhow::Result;
+use clap::Parser;
+use harness::memory::peak_megabytes;
+use harness::timing::medians_by_index;
+use harness::{Options, Report, Target};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Figure 1 and Tables 3 and 4 of the additive FFT paper, and Plonky3's transforms. The suite sets
+/// the number of threads itself.
+#[derive(Parser)]
+#[command(bin_name = "cargo compare")]
+struct Arguments {
+    #[arg(value_parser = ["additive-fft"])]
+    suite: String,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn main() -> Result<ExitCode> {
+    let Arguments { options, .. } = Arguments::parse();
+    options.run("additive-fft", &["p3-binary-dft"], |report| {
+        println!("Back end: {}", Backend::best().name());
+        // First, because the peak only ever rises.
+        extra_memory(report)?;
+        pool(1)?.install(|| {
+            paper::run(report)?;
+            peers::against_plonky3(report)
+        })?;
+        peers::by_threads(report)
+    })
+}
+
+fn extra_memory(report: &mut Report) -> Result<()> {
+    let mut values = random::<Gf256>(1 << 20);
+    let before = peak_megabytes();
+    Plan::new(&shifted_cantor(20)?).forward(&mut values)?;
+    if let Some((before, after)) = before.zip(peak_megabytes()) {
+        let share = (after - before) * 1e6 / size_of_val(&*values) as f64;
+        report.expect([Target::at_most(
+            1.0,
+            "extra memory over the input's, at 2^20",
+            share,
+        )]);
+    }
+    Ok(())
+}
+
+fn pool(threads: usize) -> Result<ThreadPool> {
+    Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
+}
+
+fn random<F: BinaryField>(count: usize) -> Vec<F> {
+    let mut rng = rand::rng();
+    (0..count).map(|_| F::random(&mut rng)).collect()
+}
+
+/// The paper's special shift.
+fn shifted_cantor<F: BinaryField>(log_size: usize) -> Result<Domain<F>> {
+    Ok(Domain::cantor(log_size)?.with_shift(F::cantor_basis()[31]))
+}
+
+/// Milliseconds for each of N jobs on 2^`log_size` points. Short jobs are timed in runs.
+fn time<const N: usize>(
+    log_size: usize,
+    mut job: impl FnMut(usize) -> Result<()>,
+) -> Result<[f64; N]> {
+    let repeats = 1 << 13usize.saturating_sub(log_size);
+    let rounds = if log_size > 17 { 11 } else { 41 };
+    let times = medians_by_index(rounds, |i| (0..repeats).try_for_each(|_| job(i)))?;
+    Ok(times.map(|time| time / f64::from(repeats)))
+}
