@@ -1,0 +1,98 @@
+//! The three multipliers, and the choice among them.
+
+pub(crate) mod fold;
+pub(crate) mod good_rader_bruun;
+mod good_schonhage_bruun;
+mod good_thomas;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use crate::element::{Element, ROWS};
+use crate::simd::{Backend, dispatch, window};
+
+/// An algorithm for products in the ring. All give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Multiplier {
+    /// Modulo `x^1632 − 1`, with no change of coefficient ring. The fastest.
+    #[default]
+    GoodRaderBruun,
+    /// Modulo `x^1536 − 1`, with roots of unity from `R[x]/(x^32 + 1)`.
+    GoodSchonhageBruun,
+    /// Modulo `x^1536 − 1` and a 23-bit prime. One factor must be small.
+    GoodThomas,
+}
+
+impl Multiplier {
+    /// Every multiplier.
+    pub const ALL: &[Self] = &[
+        Self::GoodRaderBruun,
+        Self::GoodSchonhageBruun,
+        Self::GoodThomas,
+    ];
+}
+
+impl fmt::Display for Multiplier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::GoodRaderBruun => "Good-Rader-Bruun",
+            Self::GoodSchonhageBruun => "Good-Schönhage-Bruun",
+            Self::GoodThomas => "Good-Thomas",
+        })
+    }
+}
+
+/// How to compute. It changes the speed and never the result, and the default is the fastest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Engine {
+    pub(crate) backend: Backend,
+    pub(crate) multiplier: Multiplier,
+}
+
+/// An operand, prepared once for many products by one engine. Good–Rader–Bruun keeps its spectrum,
+/// and the others keep its coefficients.
+pub(crate) type Factor = good_rader_bruun::Spectrum;
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new(Backend::detect(), Multiplier::default())
+    }
+}
+
+impl Engine {
+    /// Any multiplier runs on any back end.
+    pub fn new(backend: Backend, multiplier: Multiplier) -> Self {
+        Self {
+            backend,
+            multiplier,
+        }
+    }
+
+    pub(crate) fn prepare(self, a: &Element) -> Factor {
+        let mut factor = Factor::ZERO;
+        match self.multiplier {
+            Multiplier::GoodRaderBruun => {
+                dispatch!(self.backend, |s| good_rader_bruun::forward(
+                    s,
+                    &mut factor,
+                    &**a
+                ));
+            }
+            _ => factor[..ROWS].copy_from_slice(&**a),
+        }
+        factor
+    }
+
+    /// Good–Thomas needs `b` to be small.
+    pub(crate) fn product(self, a: &Factor, b: &Factor) -> Element {
+        let plain = |factor| window(factor, 0);
+        dispatch!(self.backend, |s| match self.multiplier {
+            Multiplier::GoodRaderBruun => good_rader_bruun::multiply(s, a, b),
+            Multiplier::GoodSchonhageBruun =>
+                good_schonhage_bruun::multiply(s, plain(&**a), plain(&**b)),
+            Multiplier::GoodThomas => good_thomas::multiply(s, plain(&**a), plain(&**b)),
+        })
+    }
+}

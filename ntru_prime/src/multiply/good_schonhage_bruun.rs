@@ -1,0 +1,208 @@
+//! Good–Schönhage–Bruun: products in `R[x]/(x^1536 − 1)`, with `B = R[x]/(x^32 + 1)`.
+//!
+//! ```text
+//! R[x]/(x^1536 − 1) ≅ R[x, y]/(x^16 − y, y^96 − 1)
+//!   ↪ B[y]/(y^96 − 1)                     Schönhage
+//!   ≅ B[u, w]/(u³ − 1, w^32 − 1)          Good–Thomas
+//!   ≅ B^96                                radix 3 at ω₃, and Cooley–Tukey at x²
+//!   ≅ (∏ R[x]/(x^16 ± √2·x^8 + 1))^96     Bruun
+//!   ≅ (∏ R[x]/(x^8 ± αx⁴ + 1))^96         Bruun, with α² = 2 ∓ √2
+//! ```
+
+use super::fold::{Product, fold};
+use crate::element::{Element, ROWS};
+use crate::field::{FQ, const_for};
+use crate::simd::{
+    Aligned, LANES, MONTGOMERY, Modular, Row, Twiddles, array, kernel, unroll, window, window_mut,
+};
+use crate::steps::base::Trinomial;
+use crate::steps::bruun::{Bruun, SQRT_2};
+use crate::steps::schonhage::{Block, Monomial, ORDER_OF_X};
+use crate::steps::{cooley_tukey, good_thomas, transpose};
+
+/// For one value of u, the low halves of 32 blocks and then their high halves. Bruun's steps
+/// transpose each run of sixteen rows.
+type Blocks = [[Row; 32]; 2];
+type Spectrum = Aligned<[Blocks; 3]>;
+const EMPTY: Spectrum = Aligned([[[[0; LANES]; 32]; 2]; 3]);
+
+static CHUNKS: [[usize; 3]; 32] = good_thomas::three_by();
+static RADIX_3: Twiddles = Twiddles::splat(FQ.root(3));
+/// Undoes the base products' 2^−16, and the factors of the size-96 transform and of Bruun's steps.
+static SCALE: Twiddles = Twiddles::splat(FQ.div(MONTGOMERY, 96 * 4));
+
+/// The power of x that is each node's twiddle.
+static EXPONENTS: [usize; 32] = {
+    let mut exponents = [0; 32];
+    const_for!(node in 1..32 => {
+        exponents[node] = cooley_tukey::exponent(ORDER_OF_X, 0, node) / 2;
+    });
+    exponents
+};
+
+const ONES: [i64; LANES] = [1; LANES];
+const ALPHAS: [[i64; LANES]; 2] = [[FQ.sqrt(2 - SQRT_2); LANES], [FQ.sqrt(2 + SQRT_2); LANES]];
+static OUTER: Bruun = Bruun::new([SQRT_2; LANES], ONES);
+static INNER: [Bruun; 2] = [Bruun::new(ALPHAS[0], ONES), Bruun::new(ALPHAS[1], ONES)];
+static TRINOMIALS: [[Trinomial; 2]; 2] = [
+    Trinomial::both(ALPHAS[0], ONES),
+    Trinomial::both(ALPHAS[1], ONES),
+];
+
+/// Takes centred coefficients.
+pub(crate) fn multiply<S: Modular>(s: S, a: &[Row; ROWS], b: &[Row; ROWS]) -> Element {
+    let (mut left, mut right, mut product) = (EMPTY, EMPTY, Product::ZERO);
+    good_radix_3(s, &mut left, a);
+    good_radix_3(s, &mut right, b);
+    for (left, right) in left.iter_mut().zip(right.iter_mut()) {
+        for blocks in [&mut *left, &mut *right] {
+            schonhage(s, blocks);
+            bruun(s, blocks);
+        }
+        trinomial_8(s, left, right);
+        bruun_inverse(s, left);
+        schonhage_inverse(s, left);
+    }
+    good_radix_3_inverse(s, &mut product, &left);
+    fold(s, &product)
+}
+
+/// The high halves are zero until the first rotation, so they are left alone.
+fn good_radix_3<S: Modular>(s: S, spectrum: &mut Spectrum, a: &[Row; ROWS]) {
+    kernel!(s, {
+        for (w, chunks) in CHUNKS.iter().enumerate() {
+            let a = array!(3, |u| s.load(a.get(chunks[u]).unwrap_or(&[0; LANES])));
+            let values = cooley_tukey::split_3(a, RADIX_3.load(s));
+            unroll!(3, |u| s.store(&mut spectrum[u][0][w], values[u]));
+        }
+    });
+}
+
+/// Also sets `y = x^16`, which adds each block's high half to the next block's low half.
+fn good_radix_3_inverse<S: Modular>(s: S, product: &mut Product, spectrum: &Spectrum) {
+    kernel!(s, {
+        for half in 0..2 {
+            for (w, chunks) in CHUNKS.iter().enumerate() {
+                let values = array!(3, |u| s.load(&spectrum[u][half][w]));
+                let a = cooley_tukey::merge_3(values, RADIX_3.load(s));
+                unroll!(3, |u| {
+                    let row = &mut product[chunks[u] + half];
+                    s.store(row, s.barrett_mla(s.load(row), a[u], SCALE.load(s)));
+                });
+            }
+        }
+    });
+}
+
+fn schonhage<S: Modular>(s: S, blocks: &mut Blocks) {
+    kernel!(s, {
+        unroll!(5, |layer| layer_of_butterflies::<S, false>(
+            s,
+            blocks,
+            layer,
+            layer % 3 == 1
+        ));
+    });
+}
+
+fn schonhage_inverse<S: Modular>(s: S, blocks: &mut Blocks) {
+    kernel!(s, {
+        unroll!(5, |done| layer_of_butterflies::<S, true>(
+            s,
+            blocks,
+            4 - done,
+            done % 3 == 1
+        ));
+    });
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn layer_of_butterflies<S: Modular, const INVERSE: bool>(
+    s: S,
+    blocks: &mut Blocks,
+    layer: usize,
+    reduce: bool,
+) {
+    let distance = 16 >> layer;
+    for node in 0..1 << layer {
+        let exponent = EXPONENTS[(1 << layer) + node];
+        for low in 2 * node * distance..(2 * node + 1) * distance {
+            let places = [low, low + distance];
+            let pair = array!(2, |i| {
+                Block(s.load(&blocks[0][places[i]]), s.load(&blocks[1][places[i]]))
+            });
+            let pair = match INVERSE {
+                false => cooley_tukey::split(pair, Monomial { s, exponent }),
+                true => cooley_tukey::merge(
+                    pair,
+                    Monomial {
+                        s,
+                        exponent: ORDER_OF_X - exponent,
+                    },
+                ),
+            };
+            unroll!(2, |i| unroll!(2, |half| {
+                let value = [pair[i].0, pair[i].1][half];
+                let value = if reduce { s.reduce(value) } else { value };
+                s.store(&mut blocks[half][places[i]], value);
+            }));
+        }
+    }
+}
+
+fn bruun<S: Modular>(s: S, blocks: &mut Blocks) {
+    kernel!(s, {
+        transpose_all(s, blocks);
+        for start in [0, LANES] {
+            for i in start..start + 8 {
+                let a = array!(4, |n| s.load(&blocks[n / 2][i + 8 * (n % 2)]));
+                let residues = OUTER.split(s, a);
+                unroll!(4, |n| s
+                    .store(&mut blocks[n / 2][i + 8 * (n % 2)], residues[n]));
+            }
+            for (rows, inner) in blocks.iter_mut().zip(&INNER) {
+                for i in start..start + 4 {
+                    let residues = inner.split(s, array!(4, |n| s.load(&rows[i + 4 * n])));
+                    unroll!(4, |n| s.store(&mut rows[i + 4 * n], s.reduce(residues[n])));
+                }
+            }
+        }
+    });
+}
+
+fn bruun_inverse<S: Modular>(s: S, blocks: &mut Blocks) {
+    kernel!(s, {
+        for start in [0, LANES] {
+            for (rows, inner) in blocks.iter_mut().zip(&INNER) {
+                for i in start..start + 4 {
+                    let a = inner.merge(s, array!(4, |n| s.load(&rows[i + 4 * n])));
+                    unroll!(4, |n| s.store(&mut rows[i + 4 * n], a[n]));
+                }
+            }
+            for i in start..start + 8 {
+                let a = OUTER.merge(s, array!(4, |n| s.load(&blocks[n / 2][i + 8 * (n % 2)])));
+                let a = [s.reduce(a[0]), s.reduce(a[1]), a[2], a[3]];
+                unroll!(4, |n| s.store(&mut blocks[n / 2][i + 8 * (n % 2)], a[n]));
+            }
+        }
+        transpose_all(s, blocks);
+    });
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn transpose_all<S: Modular>(s: S, blocks: &mut Blocks) {
+    for matrix in blocks.as_flattened_mut().as_chunks_mut().0 {
+        transpose(s, matrix);
+    }
+}
+
+fn trinomial_8<S: Modular>(s: S, a: &mut Blocks, b: &Blocks) {
+    kernel!(s, {
+        for batch in 0..8 {
+            let (half, start) = (batch / 4, batch % 4 * 8);
+            let (out, b) = (window_mut(&mut a[half], start), window(&b[half], start));
+            let a = *out;
+            TRINOMIALS[half][batch % 2].multiply(s, out, &a, b);
+        }
+    });
+}

@@ -1,0 +1,252 @@
+//! The portable back end: each operation is its definition, a lane at a time.
+
+use std::array::from_fn;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
+
+use super::{LANES, Lanes, Row, Simd, WORDS, WordRow};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Portable;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Array<T, const N: usize>([T; N]);
+
+type Vector = Array<i16, LANES>;
+type Words = Array<i32, WORDS>;
+type Sum = Array<i32, LANES>;
+
+/// A loop with no closure, which is quick to compile and which the compiler can vectorise.
+macro_rules! lanes {
+    (|$i:ident| $body:expr) => {{
+        let (mut lanes, mut $i) = ([0; _], 0);
+        while $i < lanes.len() {
+            lanes[$i] = $body;
+            $i += 1;
+        }
+        Array(lanes)
+    }};
+}
+
+macro_rules! operators {
+    ($lane:ty: $($trait:ident $method:ident $operation:ident),*) => {$(
+        impl<const N: usize> $trait for Array<$lane, N> {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                lanes!(|i| self.0[i].$operation(other.0[i]))
+            }
+        }
+    )*};
+}
+
+operators!(i16: Add add wrapping_add, Sub sub wrapping_sub);
+operators!(i16: BitAnd bitand bitand, BitOr bitor bitor, BitXor bitxor bitxor);
+operators!(i32: Add add wrapping_add, Sub sub wrapping_sub);
+operators!(i32: BitAnd bitand bitand, BitOr bitor bitor, BitXor bitxor bitxor);
+
+#[inline(always)]
+fn product(a: i16, b: i16) -> i32 {
+    i32::from(a).wrapping_mul(b.into())
+}
+
+impl Lanes for Portable {
+    type Vector = Vector;
+    type Pair = [Vector; 2];
+    type Sum = Sum;
+    type Words = Words;
+
+    #[inline(never)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+
+    #[inline]
+    fn load(self, row: &Row) -> Vector {
+        Array(*row)
+    }
+
+    #[inline]
+    fn store(self, row: &mut Row, a: Vector) {
+        *row = a.0;
+    }
+
+    #[inline]
+    fn splat(self, value: i16) -> Vector {
+        Array([value; LANES])
+    }
+
+    #[inline]
+    fn slide_up(self, below: Vector, a: Vector) -> Vector {
+        lanes!(|i| if i == 0 {
+            below.0[LANES - 1]
+        } else {
+            a.0[i - 1]
+        })
+    }
+
+    #[inline]
+    fn slide_pairs(self, a: Vector, b: Vector, pairs: usize) -> Vector {
+        let both = [a.0, b.0];
+        lanes!(|i| both.as_flattened()[2 * pairs + i])
+    }
+
+    fn columns(self, matrix: &[Row; LANES], first: usize) -> [Vector; 8] {
+        from_fn(|column| lanes!(|i| matrix[i][first + column]))
+    }
+
+    #[inline]
+    fn pair(self, a: Vector, b: Vector) -> [Vector; 2] {
+        [a, b]
+    }
+
+    #[inline]
+    fn splat_pair(self, values: &[i16; 2]) -> [Vector; 2] {
+        [self.splat(values[0]), self.splat(values[1])]
+    }
+
+    #[inline]
+    fn dot(self, [a, c]: [Vector; 2], [b, d]: [Vector; 2]) -> Sum {
+        lanes!(|i| product(a.0[i], b.0[i]).wrapping_add(product(c.0[i], d.0[i])))
+    }
+
+    #[inline]
+    fn load_words(self, row: &WordRow) -> Words {
+        Array(*row)
+    }
+
+    #[inline]
+    fn store_words(self, row: &mut WordRow, a: Words) {
+        *row = a.0;
+    }
+
+    #[inline]
+    fn splat_words(self, value: i32) -> Words {
+        Array([value; WORDS])
+    }
+
+    #[inline]
+    fn widen(self, lanes: &[i16; WORDS]) -> Words {
+        Array(lanes.map(i32::from))
+    }
+
+    #[inline]
+    fn narrow(self, a: Words) -> [i16; WORDS] {
+        a.0.map(|word| word as i16)
+    }
+
+    fn transpose_words(self, rows: [Words; WORDS]) -> [Words; WORDS] {
+        from_fn(|column| lanes!(|i| rows[i].0[column]))
+    }
+}
+
+impl Simd for Portable {
+    #[inline]
+    fn mul_low(self, a: Vector, b: Vector) -> Vector {
+        lanes!(|i| a.0[i].wrapping_mul(b.0[i]))
+    }
+
+    #[inline]
+    fn mul_high(self, a: Vector, b: Vector) -> Vector {
+        lanes!(|i| (product(a.0[i], b.0[i]) >> 16) as i16)
+    }
+
+    #[inline]
+    fn mul_round(self, a: Vector, b: Vector) -> Vector {
+        lanes!(|i| (product(a.0[i], b.0[i]).wrapping_add(1 << 14) >> 15) as i16)
+    }
+
+    #[inline]
+    fn halves(self, sum: Sum) -> [Vector; 2] {
+        [
+            lanes!(|i| sum.0[i] as i16),
+            lanes!(|i| (sum.0[i] >> 16) as i16),
+        ]
+    }
+
+    #[inline]
+    fn greater(self, a: Vector, b: Vector) -> Vector {
+        lanes!(|i| i16::from(a.0[i] > b.0[i]).wrapping_neg())
+    }
+
+    #[inline]
+    fn equal(self, a: Vector, b: Vector) -> Vector {
+        lanes!(|i| i16::from(a.0[i] == b.0[i]).wrapping_neg())
+    }
+
+    #[inline]
+    fn select(self, mask: Vector, set: Vector, clear: Vector) -> Vector {
+        clear ^ (mask & (set ^ clear))
+    }
+
+    #[inline]
+    fn slide_down(self, a: Vector, above: Vector) -> Vector {
+        lanes!(|i| if i == LANES - 1 {
+            above.0[0]
+        } else {
+            a.0[i + 1]
+        })
+    }
+
+    #[inline]
+    fn splat_first(self, a: Vector) -> Vector {
+        self.splat(a.0[0])
+    }
+
+    #[inline]
+    fn join_lanes(self, a: Vector) -> Words {
+        lanes!(|i| i32::from(a.0[2 * i] as u16) | i32::from(a.0[2 * i + 1]) << 16)
+    }
+
+    #[inline]
+    fn split_words(self, a: Words) -> Vector {
+        lanes!(|i| (a.0[i / 2] >> (16 * (i % 2))) as i16)
+    }
+
+    #[inline]
+    fn widen_bytes(self, bytes: &[u8; WORDS]) -> Words {
+        Array(bytes.map(i32::from))
+    }
+
+    #[inline]
+    fn narrow_to_bytes(self, a: Words) -> [u8; WORDS] {
+        a.0.map(|word| word as u8)
+    }
+
+    #[inline]
+    fn mul_low_words(self, a: Words, b: Words) -> Words {
+        lanes!(|i| a.0[i].wrapping_mul(b.0[i]))
+    }
+
+    #[inline]
+    fn mul_high_words(self, a: Words, b: Words) -> Words {
+        lanes!(|i| (i64::from(a.0[i]).wrapping_mul(b.0[i].into()) >> 32) as i32)
+    }
+
+    #[inline]
+    fn shift_left(self, a: Words, bits: i32) -> Words {
+        lanes!(|i| a.0[i] << bits)
+    }
+
+    #[inline]
+    fn shift_right(self, a: Words, bits: i32) -> Words {
+        lanes!(|i| (a.0[i] as u32 >> bits) as i32)
+    }
+
+    #[inline]
+    fn min_max(self, a: Words, b: Words) -> [Words; 2] {
+        let disorder: Words = lanes!(|i| i32::from(a.0[i] as u32 > b.0[i] as u32).wrapping_neg());
+        let swap = disorder & (a ^ b);
+        [a ^ swap, b ^ swap]
+    }
+
+    #[inline]
+    fn exchange(self, a: Words, mask: usize) -> Words {
+        lanes!(|i| a.0[i ^ mask])
+    }
+
+    #[inline]
+    fn blend(self, bit: usize, set: Words, clear: Words) -> Words {
+        lanes!(|i| if i & bit != 0 { set.0[i] } else { clear.0[i] })
+    }
+}
