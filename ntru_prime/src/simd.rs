@@ -173,7 +173,7 @@ macro_rules! unroll {
     }};
     (@each $i:ident, $count:expr, $body:expr, $($index:literal)*) => {{
         $(
-            #[allow(unconditional_panic)]
+            #[allow(arithmetic_overflow, unconditional_panic, reason = "in copies that never run")]
             if const { $index < $count } {
                 let $i: usize = $index;
                 $body;
