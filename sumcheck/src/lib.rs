@@ -1,18 +1,32 @@
-//! The sum-check protocol.
-#![allow(dead_code, reason = "the provers use the rest")]
+#![doc = include_str!("../README.md")]
 
 mod batch;
+mod engine;
 mod eq;
 mod error;
+mod kernels;
 pub mod limits;
+mod parallel;
+mod pasta;
 mod polynomial;
+pub mod product;
+mod program;
 mod proof;
+mod prover;
+pub mod skip;
+pub mod small;
+mod textbook;
 mod transcript;
 mod univariate;
 mod verifier;
+mod window;
+mod witness;
 
 pub use error::Error;
+pub use kernels::Arithmetic;
 pub use polynomial::{Claim, Polynomial};
 pub use proof::Proof;
+pub use prover::{Proved, Prover, Strategy};
 pub use transcript::{Blake2bTranscript, Transcript};
 pub use verifier::{FinalClaim, verify, verify_batch};
+pub use witness::{Buffer, Column, Witness};

@@ -21,3 +21,5 @@ pub const GRID_POINTS: usize = 1 << 22;
 pub const SKIP_WIDTH: usize = 64;
 /// Degree `d·(width − 1)` of a univariate skip's polynomial.
 pub const SKIP_DEGREE: usize = 512;
+/// A window's points, times the polynomial's factors, times the width of any univariate skip.
+pub const WINDOW_WORK: usize = 1 << 19;

@@ -106,6 +106,14 @@ impl<F: PrimeField> Polynomial<F> {
         lengths.max().unwrap_or(0)
     }
 
+    /// What the constant adds up to over this many variables. eq's values add up to 1.
+    pub(crate) fn constant_sum(&self, variables: usize) -> F {
+        match self.eq {
+            Some(_) => self.constant,
+            None => self.constant * F::from(1 << variables),
+        }
+    }
+
     /// Its value at `point`, where the columns have these `evaluations`.
     pub(crate) fn evaluate(&self, point: &[F], evaluations: &[F]) -> F {
         let product = |term: &Term<F>| {

@@ -2,7 +2,7 @@
 
 use ff::{Field, PrimeField};
 
-use crate::Error;
+use crate::{Error, small};
 
 pub(crate) fn evaluate<F: Field>(coefficients: &[F], x: F) -> F {
     let from_the_top = coefficients.iter().rev();
@@ -27,11 +27,6 @@ pub(crate) fn times_line<F: Field>(coefficients: &[F], constant: F, slope: F) ->
     add_scaled(&mut product, constant, coefficients);
     add_scaled(&mut product[1..], slope, coefficients);
     product
-}
-
-pub(crate) fn integer<F: PrimeField>(value: i64) -> F {
-    let magnitude = F::from(value.unsigned_abs());
-    if value < 0 { -magnitude } else { magnitude }
 }
 
 /// Checks that `0, 1, …, degree` are distinct in the field.
@@ -66,7 +61,7 @@ impl<F: PrimeField> Interpolator<F> {
     /// Turns the values at `first, first + 1, …` into coefficients.
     pub(crate) fn finite(&self, first: i64, values: &mut [F]) {
         self.to_newton(values);
-        Self::to_monomial(integer(first), values);
+        Self::to_monomial(small::to_field(first), values);
     }
 
     /// Turns the values at `0, 1, …, d − 1, ∞` into coefficients.
@@ -80,7 +75,7 @@ impl<F: PrimeField> Interpolator<F> {
     fn to_newton(&self, values: &mut [F]) {
         for order in 1..values.len() {
             for i in (order..values.len()).rev() {
-                values[i] = values[i] - values[i - 1];
+                values[i] -= values[i - 1];
             }
         }
         for (value, inverse) in values.iter_mut().zip(&self.inverse_factorials).skip(2) {
@@ -94,7 +89,7 @@ impl<F: PrimeField> Interpolator<F> {
         for start in (0..degree).rev() {
             node -= F::ONE;
             for i in start..degree {
-                values[i] = values[i] - node * values[i + 1];
+                values[i] -= node * values[i + 1];
             }
         }
     }

@@ -1,0 +1,168 @@
+//! Numbers as limbs of 52 bits, and their reduction modulo `p = 2^254 + c`.
+//!
+//! A number is *tight* if each limb but the last is in `0..2^52`.
+
+use super::vector::{Ifma, Vector};
+use crate::pasta::{Modulus, Words};
+
+pub(super) type Limbs = [Vector; 5];
+/// A sum of products. Each product adds less than `10·2^52` to a limb, so 400 of them fit.
+pub(super) type Wide = [Vector; 10];
+
+const MASK: u64 = (1 << 52) - 1;
+
+pub(super) fn split([a, b, c, d]: Words) -> [u64; 5] {
+    [
+        a,
+        a >> 52 | b << 12,
+        b >> 40 | c << 24,
+        c >> 28 | d << 36,
+        d >> 16,
+    ]
+    .map(|limb| limb & MASK)
+}
+
+#[inline(always)]
+pub(super) fn splat(ifma: Ifma, limbs: &[u64; 5]) -> Limbs {
+    let mut vectors = [ifma.splat(0); 5];
+    unrolled!(i < 5, vectors[i] = ifma.splat(limbs[i]));
+    vectors
+}
+
+/// `x·2^shift` in tight limbs, for a shift up to 4.
+#[inline(always)]
+pub(super) fn from_words([a, b, c, d]: [Vector; 4], shift: u64) -> Limbs {
+    [
+        a.left(shift).low_bits(52),
+        (a.right(52 - shift) | b.left(12 + shift)).low_bits(52),
+        (b.right(40 - shift) | c.left(24 + shift)).low_bits(52),
+        (c.right(28 - shift) | d.left(36 + shift)).low_bits(52),
+        d.right(16 - shift),
+    ]
+}
+
+/// For tight limbs below `2^256`.
+#[inline(always)]
+pub(super) fn to_words([a, b, c, d, e]: Limbs) -> [Vector; 4] {
+    [
+        a | b.left(52),
+        b.right(12) | c.left(40),
+        c.right(24) | d.left(28),
+        d.right(36) | e.left(16),
+    ]
+}
+
+/// Makes signed limbs tight.
+#[inline(always)]
+pub(super) fn carry<const N: usize>(mut x: [Vector; N]) -> [Vector; N] {
+    for i in 1..N {
+        x[i] = x[i] + x[i - 1].right_signed(52);
+        x[i - 1] = x[i - 1].low_bits(52);
+    }
+    x
+}
+
+#[inline(always)]
+pub(super) fn add<const N: usize>(mut a: [Vector; N], b: [Vector; N]) -> [Vector; N] {
+    unrolled!(i < N, a[i] = a[i] + b[i]);
+    a
+}
+
+#[inline(always)]
+pub(super) fn sub<const N: usize>(mut a: [Vector; N], b: [Vector; N]) -> [Vector; N] {
+    unrolled!(i < N, a[i] = a[i] - b[i]);
+    a
+}
+
+/// Adds `a·b`, reading only the low 52 bits of each limb.
+#[inline(always)]
+pub(super) fn add_product<const N: usize>(sum: &mut Wide, a: &[Vector; N], b: &Limbs) {
+    unrolled!(
+        i < N,
+        for j in 0..5 {
+            sum[i + j] = sum[i + j].add_low(a[i], b[j]);
+            sum[i + j + 1] = sum[i + j + 1].add_high(a[i], b[j]);
+        }
+    );
+}
+
+/// The sum of all lanes, in words.
+#[inline(always)]
+pub(super) fn add_lanes(sum: &Wide) -> [u64; 9] {
+    let mut limbs = [0; 11];
+    for (i, limb) in sum.iter().enumerate() {
+        limbs[i] += limb.low_bits(52).add_lanes();
+        limbs[i + 1] += limb.right(52).add_lanes();
+    }
+    let (mut words, mut pending) = ([0; 9], 0u128);
+    let mut done = 0;
+    for (i, limb) in limbs.into_iter().enumerate() {
+        if 52 * i >= 64 * (done + 1) {
+            (words[done], pending) = (pending as u64, pending >> 64);
+            done += 1;
+        }
+        pending += u128::from(limb) << (52 * i - 64 * done);
+    }
+    words[done] = pending as u64;
+    words
+}
+
+/// The constants of one modulus.
+#[derive(Clone, Copy)]
+pub(super) struct Reducer {
+    c: [Vector; 3],
+    /// `−1/p mod 2^52`.
+    inverse: Vector,
+}
+
+impl Reducer {
+    #[inline(always)]
+    pub(super) fn new(ifma: Ifma, Modulus(c): Modulus) -> Self {
+        let [low, middle, high, ..] = split([c as u64, (c >> 64) as u64, 0, 0]);
+        Self {
+            c: [ifma.splat(low), ifma.splat(middle), ifma.splat(high)],
+            // p is 1 modulo 2^32, so p·(p − 2) = (p − 1)² − 1 is −1 modulo 2^64.
+            inverse: ifma.splat(low - 2),
+        }
+    }
+
+    /// `x/2^260 mod p`, below `x/2^260 + p` and not tight. The limbs of x are below `2^62`.
+    #[inline(always)]
+    pub(super) fn montgomery(&self, mut x: Wide) -> Limbs {
+        unrolled!(i < 5, {
+            let factor = x[i].splat(0).add_low(x[i], self.inverse);
+            for j in 0..3 {
+                x[i + j] = x[i + j].add_low(factor, self.c[j]);
+                x[i + j + 1] = x[i + j + 1].add_high(factor, self.c[j]);
+            }
+            // The top limb of p is 2^46, and the one below is zero.
+            x[i + 4] = x[i + 4] + factor.left(46).low_bits(52);
+            x[i + 5] = x[i + 5] + factor.right(6);
+            x[i + 1] = x[i + 1] + x[i].right(52);
+        });
+        [x[5], x[6], x[7], x[8], x[9]]
+    }
+
+    /// `x − q·p`, tight, for `|q| < 2^9`.
+    #[inline(always)]
+    fn subtract_multiple(&self, mut x: Limbs, q: Vector) -> Limbs {
+        unrolled!(i < 3, x[i] = x[i] - q * self.c[i]);
+        x[4] = x[4] - q.left(46);
+        carry(x)
+    }
+
+    /// A tight residue in `0..2^256`, for `|x| < 2^262` with limbs below `2^60` in size.
+    #[inline(always)]
+    pub(super) fn fold(&self, x: Limbs) -> Limbs {
+        self.subtract_multiple(x, x[4].right_signed(46) - x[4].splat(1))
+    }
+
+    /// The tight residue in `0..p`, for x in `0..2^262`.
+    #[inline(always)]
+    pub(super) fn canonical(&self, x: Limbs) -> Limbs {
+        // With tight limbs the quotient is exact, and the first step lands in −p..2^254.
+        let x = carry(x);
+        let x = self.subtract_multiple(x, x[4].right_signed(46));
+        self.subtract_multiple(x, x[4].right_signed(63))
+    }
+}

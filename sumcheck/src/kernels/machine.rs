@@ -1,0 +1,104 @@
+//! Runs a program on any arithmetic.
+//!
+//! Each instruction is applied to a strip of groups before the next is read, which hides the cost
+//! of reading it and leaves the processor independent work to overlap.
+
+use std::cell::Cell;
+
+use crate::program::{Instruction, Program};
+
+/// What a strip's registers should fit in.
+const CACHE_BYTES: usize = 24 << 10;
+
+/// Arithmetic on `LANES` groups at once, over columns that it holds.
+///
+/// A vector machine's methods are inlined into a function that enables its instructions. So nothing
+/// here calls them from a closure, which would be compiled without those.
+pub(super) trait Machine {
+    const LANES: usize;
+    type Value: Copy;
+    type Weight: Copy;
+    type Sum: Copy;
+
+    fn zeros(&self) -> (Self::Value, Self::Weight, Self::Sum);
+    /// Fills `out` from the rows `row, row + stride, …` of a column.
+    fn load(&self, column: usize, row: usize, stride: usize, out: &[Cell<Self::Value>]);
+    /// `None` if there are no weights.
+    fn weight(&self, group: usize) -> Option<Self::Weight>;
+    fn add(&self, a: Self::Value, b: Self::Value) -> Self::Value;
+    fn sub(&self, a: Self::Value, b: Self::Value) -> Self::Value;
+    fn mul(&self, a: Self::Value, b: Self::Value) -> Self::Value;
+    fn sum(&self, sum: &mut Self::Sum, a: Self::Value);
+    fn sum_weighted(&self, sum: &mut Self::Sum, a: Self::Value, weight: &Self::Weight);
+
+    #[inline(always)]
+    fn sum_product(&self, sum: &mut Self::Sum, a: Self::Value, b: Self::Value) {
+        self.sum(sum, self.mul(a, b));
+    }
+}
+
+/// `groups` is a power of two, and at least `M::LANES`.
+#[inline(always)]
+pub(super) fn run<M: Machine>(machine: &M, program: &Program, groups: usize) -> Vec<M::Sum> {
+    let fitting = CACHE_BYTES / (program.registers.max(1) * size_of::<M::Value>());
+    let strip = (1 << fitting.clamp(4, 64).ilog2()).min(groups / M::LANES);
+    let (value, weight, sum) = machine.zeros();
+    let registers = vec![Cell::new(value); program.registers * strip];
+    let register = |number: u32| &registers[number as usize * strip..][..strip];
+    let (mut weights, mut sums) = (vec![weight; strip], vec![sum; program.slots]);
+
+    macro_rules! apply {
+        ($operation:ident, $to:ident, $a:ident, $b:ident) => {{
+            let (to, a, b) = (register($to), register($a), register($b));
+            for i in 0..strip {
+                to[i].set(machine.$operation(a[i].get(), b[i].get()));
+            }
+        }};
+    }
+    for first in (0..groups).step_by(strip * M::LANES) {
+        let mut is_weighted = false;
+        for (i, slot) in weights.iter_mut().enumerate() {
+            if let Some(weight) = machine.weight(first + i * M::LANES) {
+                (*slot, is_weighted) = (weight, true);
+            }
+        }
+        for &instruction in &program.instructions {
+            match instruction {
+                Instruction::Load { to, column, row } => {
+                    let row = first * program.stride + row as usize;
+                    machine.load(column as usize, row, program.stride, register(to));
+                }
+                Instruction::Add { to, a, b } => apply!(add, to, a, b),
+                Instruction::Sub { to, a, b } => apply!(sub, to, a, b),
+                Instruction::Mul { to, a, b } => apply!(mul, to, a, b),
+                Instruction::Sum { slot, a } => {
+                    let mut sum = sums[slot as usize];
+                    if is_weighted {
+                        for (a, weight) in register(a).iter().zip(&weights) {
+                            machine.sum_weighted(&mut sum, a.get(), weight);
+                        }
+                    } else {
+                        for a in register(a) {
+                            machine.sum(&mut sum, a.get());
+                        }
+                    }
+                    sums[slot as usize] = sum;
+                }
+                Instruction::SumProduct { slot, a, b } => {
+                    let mut sum = sums[slot as usize];
+                    for (a, b) in register(a).iter().zip(register(b)) {
+                        machine.sum_product(&mut sum, a.get(), b.get());
+                    }
+                    sums[slot as usize] = sum;
+                }
+            }
+        }
+    }
+    sums
+}
+
+/// The most that [`run`] allocates on any machine here, for elements of this size.
+pub(crate) fn scratch_bytes(program: &Program, element: usize) -> usize {
+    let value = element.max(320);
+    CACHE_BYTES + value * (4 * program.registers + 64 + 2 * program.slots)
+}

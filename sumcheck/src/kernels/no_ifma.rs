@@ -1,0 +1,49 @@
+//! Stands in for the vector kernels on processors other than x86-64. No value of it can exist.
+
+use crate::pasta::{Pasta, Words};
+use crate::program::Program;
+use crate::witness::{Column, Integers};
+
+pub(super) const LANES: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) enum Ifma {}
+
+pub(super) type Binder = Ifma;
+
+impl Ifma {
+    pub(super) fn detect() -> Option<Self> {
+        None
+    }
+
+    pub(super) fn binder(self, _: Pasta, _: &[Words]) -> Binder {
+        match self {}
+    }
+
+    pub(super) fn bind(self, _: Column<'_, Words>, _: &mut [Words]) {
+        match self {}
+    }
+
+    pub(super) fn field_sums(
+        self,
+        _: Pasta,
+        _: &Program,
+        _: usize,
+        _: &[&[Words]],
+        _: Option<&[Words]>,
+    ) -> Vec<Words> {
+        match self {}
+    }
+
+    pub(super) fn integer_sums(
+        self,
+        _: Pasta,
+        _: &Program,
+        _: usize,
+        _: &[Integers<'_>],
+        _: Option<&[Words]>,
+        _: u32,
+    ) -> (Vec<Words>, u32) {
+        match self {}
+    }
+}

@@ -1,0 +1,76 @@
+//! The kernels on a field's own operations.
+
+use std::cell::Cell;
+
+use ff::{Field, PrimeField};
+
+use super::machine::{self, Machine};
+use crate::Column;
+use crate::program::Program;
+
+pub(super) fn bind<F: PrimeField>(weights: &[F], column: Column<'_, F>, out: &mut [F]) {
+    for (i, out) in out.iter_mut().enumerate() {
+        // The weights add up to 1, which saves the first one's multiplication.
+        let first = column.get(i * weights.len());
+        *out = first;
+        for (j, weight) in weights.iter().enumerate().skip(1) {
+            *out += (column.get(i * weights.len() + j) - first) * weight;
+        }
+    }
+}
+
+pub(super) fn sums<F: Field>(
+    program: &Program,
+    groups: usize,
+    columns: &[&[F]],
+    weights: Option<&[F]>,
+) -> Vec<F> {
+    machine::run(&Plain { columns, weights }, program, groups)
+}
+
+struct Plain<'a, F> {
+    columns: &'a [&'a [F]],
+    weights: Option<&'a [F]>,
+}
+
+impl<F: Field> Machine for Plain<'_, F> {
+    const LANES: usize = 1;
+    type Value = F;
+    type Weight = F;
+    type Sum = F;
+
+    fn zeros(&self) -> (F, F, F) {
+        (F::ZERO, F::ZERO, F::ZERO)
+    }
+
+    fn load(&self, column: usize, row: usize, stride: usize, out: &[Cell<F>]) {
+        let values = &self.columns[column][row..];
+        for (i, out) in out.iter().enumerate() {
+            out.set(values[i * stride]);
+        }
+    }
+
+    fn weight(&self, group: usize) -> Option<F> {
+        Some(self.weights?[group])
+    }
+
+    fn add(&self, a: F, b: F) -> F {
+        a + b
+    }
+
+    fn sub(&self, a: F, b: F) -> F {
+        a - b
+    }
+
+    fn mul(&self, a: F, b: F) -> F {
+        a * b
+    }
+
+    fn sum(&self, sum: &mut F, a: F) {
+        *sum += a;
+    }
+
+    fn sum_weighted(&self, sum: &mut F, a: F, weight: &F) {
+        *sum += a * weight;
+    }
+}

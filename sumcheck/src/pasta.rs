@@ -1,0 +1,155 @@
+//! The Pasta fields opened up (§3): integers of several words, and their reduction.
+//!
+//! Both moduli are `p = 2^254 + c` with `c < 2^126`. So `h·2^254 + l ≡ l − h·c`, which takes the
+//! place of the paper's Barrett reduction.
+
+pub(crate) mod stored;
+
+use std::any::TypeId;
+
+use ff::PrimeField;
+use pasta_curves::{Fp, Fq};
+
+/// A number below `2^256`, from its least significant word up.
+pub(crate) type Words = [u64; 4];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pasta {
+    Fp,
+    Fq,
+}
+
+impl Pasta {
+    #[inline(always)]
+    pub(crate) fn of<F: 'static>() -> Option<Self> {
+        if TypeId::of::<F>() == TypeId::of::<Fp>() {
+            Some(Self::Fp)
+        } else if TypeId::of::<F>() == TypeId::of::<Fq>() {
+            Some(Self::Fq)
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn modulus(self) -> Modulus {
+        Modulus(match self {
+            Self::Fp => 0x224698fc094cf91b_992d30ed00000001,
+            Self::Fq => 0x224698fc0994a8dd_8c46eb2100000001,
+        })
+    }
+
+    /// The integer that stored words stand for.
+    pub(crate) fn to_integer(self, words: Words) -> Words {
+        let bytes = match self {
+            Self::Fp => stored::from_words::<Fp>(words).to_repr(),
+            Self::Fq => stored::from_words::<Fq>(words).to_repr(),
+        };
+        std::array::from_fn(|i| u64::from_le_bytes(bytes.as_chunks().0[i]))
+    }
+}
+
+/// Holds c.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Modulus(pub u128);
+
+impl Modulus {
+    #[inline(always)]
+    pub(crate) fn words(self) -> Words {
+        [self.0 as u64, (self.0 >> 64) as u64, 0, 1 << 62]
+    }
+
+    /// `a − b mod p`, for a difference in `−p..p`.
+    #[inline(always)]
+    pub(crate) fn subtract(self, a: Words, b: Words) -> Words {
+        let (difference, is_negative) = subtract(a, b);
+        let mask = u64::from(is_negative).wrapping_neg();
+        let [c0, c1, _, top] = self.words();
+        add(difference, [c0 & mask, c1 & mask, 0, top & mask])
+    }
+
+    /// `p − x` or x, without a branch: signs are hard to predict.
+    #[inline(always)]
+    pub(crate) fn negate_if(self, is_negative: bool, x: Words) -> Words {
+        let (negated, _) = subtract(self.words(), x);
+        std::array::from_fn(|i| std::hint::select_unpredictable(is_negative, negated[i], x[i]))
+    }
+
+    /// `x mod p`, for `x < 2^382`.
+    #[inline(always)]
+    pub(crate) fn fold(self, x: [u64; 6]) -> Words {
+        debug_assert!(x[5] < 1 << 62);
+        let high = [x[3] >> 62 | x[4] << 2, x[4] >> 62 | x[5] << 2];
+        let [c0, c1, ..] = self.words();
+        let low = [x[0], x[1], x[2], x[3] & (u64::MAX >> 2)];
+        self.subtract(low, multiply(&high, &[c0, c1]))
+    }
+
+    /// `x·2^bits mod p`, for `x < p`.
+    pub(crate) fn shift(self, mut x: Words, mut bits: u32) -> Words {
+        while bits > 0 {
+            let step = bits.min(63);
+            x = self.fold(multiply(&x, &[1 << step]));
+            bits -= step;
+        }
+        x
+    }
+
+    /// `−2^bits mod p`.
+    pub(crate) fn negative_power_of_two(self, bits: u32) -> Words {
+        self.subtract([0; 4], self.shift([1, 0, 0, 0], bits))
+    }
+
+    /// `x mod p`, for any x of five words or more.
+    #[inline]
+    pub(crate) fn reduce(self, x: &[u64]) -> Words {
+        let (low, &[a, b, c, d, e]) = x.split_last_chunk().expect("five words");
+        let mut residue = self.fold([a, b, c, d, e, 0]);
+        for &word in low.iter().rev() {
+            let [a, b, c, d] = residue;
+            residue = self.fold([word, a, b, c, d, 0]);
+        }
+        residue
+    }
+}
+
+/// `a + b mod 2^(64·N)`.
+#[inline(always)]
+pub(crate) fn add<const N: usize>(mut a: [u64; N], b: [u64; N]) -> [u64; N] {
+    let mut carry = false;
+    for i in 0..N {
+        (a[i], carry) = a[i].carrying_add(b[i], carry);
+    }
+    a
+}
+
+/// `a − b mod 2^(64·N)`, and whether it wrapped.
+#[inline(always)]
+pub(crate) fn subtract<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
+    let mut borrow = false;
+    for i in 0..N {
+        (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
+    }
+    (a, borrow)
+}
+
+/// `a·b mod 2^(64·N)`.
+#[inline(always)]
+pub(crate) fn multiply<const A: usize, const B: usize, const N: usize>(
+    a: &[u64; A],
+    b: &[u64; B],
+) -> [u64; N] {
+    let mut product = [0; N];
+    for (j, &b) in b.iter().enumerate() {
+        let mut carry = 0;
+        for (i, &a) in a.iter().enumerate() {
+            if i + j < N {
+                (product[i + j], carry) = a.carrying_mul_add(b, product[i + j], carry);
+            }
+        }
+        if A + j < N {
+            product[A + j] = carry;
+        }
+    }
+    product
+}

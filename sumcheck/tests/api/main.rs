@@ -1,0 +1,14 @@
+//! Tests of the public interface, in one binary.
+
+mod batch;
+mod cheats;
+mod encoding;
+mod fixtures;
+mod product;
+mod provers;
+mod refusals;
+mod skip;
+mod small;
+mod small_values;
+mod streams;
+mod toy_field;

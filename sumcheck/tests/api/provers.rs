@@ -1,0 +1,141 @@
+//! Every prover gives the textbook prover's proof.
+
+use ff::Field;
+use pasta_curves::{Fp, Fq};
+use sumcheck::{Prover, Strategy};
+
+use crate::fixtures::*;
+use crate::toy_field::Mersenne;
+
+const ALL: [Strategy; 9] = [
+    Strategy::Auto,
+    Strategy::Linear,
+    Strategy::SmallValue { rounds: 2 },
+    Strategy::SmallValue { rounds: 3 },
+    Strategy::Streaming { k: 2 },
+    Strategy::Streaming { k: 5 },
+    Strategy::LogSpace,
+    Strategy::CrossProduct { k: 2 },
+    Strategy::CrossProduct { k: 3 },
+];
+
+#[test]
+fn on_arbitrary_polynomials_from_no_variable_up() {
+    for seed in 0..72 {
+        Instance::<Fp>::arbitrary(seed, seed as usize % 8).assert_agree(&ALL);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn on_many_more_arbitrary_polynomials() {
+    for seed in 100..1100 {
+        Instance::<Fp>::arbitrary(seed, seed as usize % 14).assert_agree(&ALL);
+    }
+}
+
+#[test]
+fn on_every_kind_of_value() {
+    for kind in 0..9 {
+        Instance::<Fp>::r1cs(1, 7, kind).assert_agree(&ALL);
+        Instance::<Fp>::product(2, 7, &[kind; 2]).assert_agree(&ALL);
+    }
+}
+
+#[test]
+fn on_the_other_pasta_field() {
+    for kind in 0..9 {
+        Instance::<Fq>::r1cs(3, 7, kind).assert_agree(&ALL[..4]);
+        Instance::<Fq>::product(3, 7, &[kind; 2]).assert_agree(&ALL[..4]);
+    }
+}
+
+#[test]
+fn on_a_field_with_no_fast_path() {
+    for seed in 0..12 {
+        Instance::<Mersenne>::arbitrary(seed, seed as usize % 7).assert_agree(&ALL);
+    }
+}
+
+#[test]
+fn across_many_blocks_and_chunks() {
+    let strategies = [0, 1, 3, 4, 7].map(|i| ALL[i]);
+    Instance::<Fp>::r1cs(4, 15, 6).assert_agree(&strategies);
+    Instance::<Fp>::product(5, 14, &[0, 4]).assert_agree(&strategies);
+}
+
+#[test]
+fn on_full_blocks_of_the_largest_stored_words() {
+    // They come nearest to overflowing an unreduced sum.
+    for value in extreme_elements::<Fp>() {
+        let mut instance = Instance::product(0, 11, &[8, 8]);
+        instance.tables.fill(Table::Field(vec![value; 1 << 11]));
+        instance.assert_agree(&[Strategy::Linear, Strategy::SmallValue { rounds: 6 }]);
+    }
+}
+
+#[test]
+fn at_every_degree() {
+    for degree in (1..=33).chain([47, 64]) {
+        let kinds = Vec::from_iter((0..degree).map(|k| [0, 4, 8][(k % 2 + degree % 2) % 3]));
+        let instance = Instance::<Fp>::product(6, 5, &kinds);
+        let instance = if degree % 3 == 0 {
+            instance.with_eq()
+        } else {
+            instance
+        };
+        instance.assert_agree(&[Strategy::Linear]);
+    }
+    let strategies = [Strategy::SmallValue { rounds: 2 }, Strategy::LogSpace];
+    Instance::<Fp>::product(7, 5, &[8; 32]).assert_agree(&strategies);
+    Instance::<Fp>::product(7, 4, &[0; 12]).assert_agree(&ALL[7..8]);
+}
+
+#[test]
+fn when_challenges_and_coordinates_are_0_or_1() {
+    // Then eq's factors vanish, and the running claim no longer determines a round.
+    let corners = [Fp::ZERO, Fp::ONE, Fp::from(2)];
+    for seed in 0..20 {
+        let instance = Instance::<Fp>::arbitrary(seed, 5);
+        let (claim, rng) = (instance.claim(), &mut rng(seed));
+        let challenges = Vec::from_iter((0..6).map(|_| pick(rng, &corners)));
+        for strategy in [Strategy::Textbook, ALL[1], ALL[3], ALL[6]] {
+            let script = || Scripted(challenges.clone());
+            let prover = Prover::new().strategy(strategy);
+            let proved = prover.prove(&claim, instance.witness(), &mut script());
+            instance
+                .verify(&claim, &proved.unwrap().proof, &mut script())
+                .unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_sum_is_that_of_the_definition() {
+    for seed in 0..24 {
+        let instance = Instance::<Fp>::arbitrary(seed, seed as usize % 7);
+        let claim = instance.claim();
+        for witness in [instance.witness(), instance.stream()] {
+            assert_eq!(
+                Prover::new().sum(&claim.polynomial, witness).unwrap(),
+                claim.sum
+            );
+        }
+    }
+}
+
+#[test]
+fn every_prover_refuses_a_false_claim() {
+    for variables in [0, 1, 6] {
+        let instance = Instance::<Fp>::r1cs(8, variables, 2);
+        let mut claim = instance.claim();
+        claim.sum += Fp::ONE;
+        for strategy in ALL.into_iter().chain([Strategy::Textbook]) {
+            let prover = Prover::new().strategy(strategy);
+            assert_refused(
+                prover.prove(&claim, instance.witness(), &mut transcript()),
+                "the witness does not add up to the sum of claim 0",
+            );
+        }
+    }
+}
