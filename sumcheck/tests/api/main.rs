@@ -7,6 +7,7 @@ mod fixtures;
 mod product;
 mod provers;
 mod refusals;
+mod sha256;
 mod skip;
 mod small;
 mod small_values;

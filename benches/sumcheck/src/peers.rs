@@ -1,0 +1,96 @@
+//! The targets against other libraries, on the same field and the same values.
+
+mod arkworks;
+mod nova;
+
+use anyhow::Result;
+use harness::timing::median_figures;
+use harness::{Column, Report, Table, Target};
+use sumcheck::{Arithmetic, Strategy};
+
+use crate::workload::{Side, Workload, on_threads, r1cs_polynomial};
+
+pub const VARIABLES: usize = 20;
+pub const OURS: [Arithmetic; 2] = [Arithmetic::Fastest, Arithmetic::Scalar];
+
+/// Makes one proof, verifies it, and returns the milliseconds of the prover alone.
+type Timer = Box<dyn Fn() -> Result<f64>>;
+type Peer = fn(&Workload) -> Result<Timer>;
+
+pub fn table(name: &str, title: &str) -> Table {
+    let columns = [
+        Column::new("threads", "", 0),
+        Column::new("theirs", "ms", 2),
+        Column::new("ours", "ms", 2),
+        Column::new("ours, scalar", "ms", 2),
+        Column::new("ratio", "", 2),
+        Column::new("ratio, scalar", "", 2),
+    ];
+    Table::new(name, title, &columns).with_bars(&["ratio", "ratio, scalar"])
+}
+
+/// Returns the ratio with the default arithmetic.
+pub fn push(
+    table: &mut Table,
+    label: &str,
+    threads: usize,
+    [ours, scalar, theirs]: [f64; 3],
+) -> f64 {
+    let figures = [
+        threads as f64,
+        theirs,
+        ours,
+        scalar,
+        theirs / ours,
+        theirs / scalar,
+    ];
+    table.push(label, &figures);
+    theirs / ours
+}
+
+pub fn run(report: &mut Report) -> Result<()> {
+    let mut table = table("peers", "Against other libraries, random field elements");
+    let product = |degree| move |variables| Workload::product(variables, degree);
+    let r1cs = |variables| Workload::random(r1cs_polynomial(variables)?);
+    let rows: [(&str, Peer, &dyn Fn(usize) -> _, f64, usize); 3] = [
+        ("nova-snark, p·q", nova::product, &product(2), 1.5, 9),
+        ("nova-snark, eq·(A·B − C)", nova::r1cs, &r1cs, 1.5, 9),
+        (
+            "ark-linear-sumcheck, d = 8",
+            arkworks::product,
+            &product(8),
+            5.0,
+            3,
+        ),
+    ];
+    for (name, peer, workload, target, rounds) in rows {
+        // The small sizes have no target, and show what a proof's fixed costs are.
+        for (variables, threads, rounds) in [
+            (6, 1, 51),
+            (12, 1, 21),
+            (VARIABLES, 1, rounds),
+            (VARIABLES, 2, rounds),
+        ] {
+            let workload: Workload = workload(variables)?;
+            let times = on_threads(threads, || {
+                let theirs = peer(&workload)?;
+                median_figures(rounds, |i| match OURS.get(i) {
+                    Some(&arithmetic) => workload.time(Side::new(Strategy::Auto, arithmetic)),
+                    None => theirs(),
+                })
+            })?;
+            let ratio = push(
+                &mut table,
+                &format!("{name}, 2^{variables}"),
+                threads,
+                times,
+            );
+            if variables == VARIABLES {
+                let name = format!("{name}, over ours, {threads} thread(s)");
+                report.expect([Target::at_least(target, name, ratio)]);
+            }
+        }
+    }
+    report.add(table);
+    Ok(())
+}
