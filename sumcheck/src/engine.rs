@@ -111,7 +111,10 @@ impl<'a, F: PrimeField> Engine<'a, F> {
         let mut basis = vec![F::ZERO; self.polynomial.product_degree() + 1];
         basis[0] = F::ONE;
         self.interpolator.with_infinity(&mut basis);
-        let inverse = weighted(&basis).invert().into_option();
+        let inverse = match weighted(&basis) {
+            weight if weight == F::ONE => Some(weight),
+            weight => weight.invert().into_option(),
+        };
         let derivation = inverse.zip(self.challenges.last());
 
         let window = derivation.map_or(self.plan.single(), |_| &self.derived);

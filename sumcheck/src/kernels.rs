@@ -9,6 +9,7 @@ mod ifma;
 #[path = "kernels/no_ifma.rs"]
 mod ifma;
 mod machine;
+mod multipliers;
 mod plain;
 mod scalar;
 
@@ -51,8 +52,11 @@ pub(crate) struct Kernels<F> {
     ifma: Option<Ifma>,
     /// Turns integers into field elements.
     identity: Binder<F>,
-    /// `2^−4`, `2^−264` and `2^256`, which undo the Montgomery factors of raw sums.
-    corrections: [F; 3],
+    /// These undo the Montgomery factors of raw sums.
+    over_2_to_4: F,
+    over_2_to_256: F,
+    over_2_to_264: F,
+    two_to_256: F,
 }
 
 /// Weights that add up to 1, in the forms that the kernels want.
@@ -72,12 +76,15 @@ impl<F: PrimeField> Kernels<F> {
     pub(crate) fn new(arithmetic: Arithmetic) -> Self {
         let field = Pasta::of::<F>().filter(|_| arithmetic != Arithmetic::Plain);
         let ifma = Ifma::detect().filter(|_| field.is_some() && arithmetic == Arithmetic::Fastest);
-        let half_to = |power| F::TWO_INV.pow_vartime([power]);
+        let half_to_2_to = |power| (0..power).fold(F::TWO_INV, |value, _| value.square());
         Self {
             field,
             ifma,
             identity: Self::prepare(field, ifma, vec![F::ONE]),
-            corrections: [half_to(4), half_to(264), two_to(256)],
+            over_2_to_4: half_to_2_to(2),
+            over_2_to_256: half_to_2_to(8),
+            over_2_to_264: half_to_2_to(8) * half_to_2_to(3),
+            two_to_256: two_to(256),
         }
     }
 
@@ -164,11 +171,11 @@ impl<F: PrimeField> Kernels<F> {
         match block.ifma {
             Some(ifma) => {
                 let sums = ifma.field_sums(field, program, groups, &columns, weights);
-                rescale(sums, block.scale * self.corrections[1], F::ZERO)
+                rescale(sums, block.scale * self.over_2_to_264, F::ZERO)
             }
             None => {
                 let sums = scalar::field_sums(field, program, groups, &columns, weights);
-                rescale(sums, block.scale, F::ZERO)
+                rescale(sums, block.scale * self.over_2_to_256, F::ZERO)
             }
         }
     }
@@ -188,8 +195,8 @@ impl<F: PrimeField> Kernels<F> {
         };
         // Every term was raised by 2^bias_bit, to make it unsigned.
         let (correction, bias_bit) = match (weights, block.ifma) {
-            (None, _) => (self.corrections[2], bias_bit + groups.ilog2()),
-            (Some(_), Some(_)) => (self.corrections[0], bias_bit),
+            (None, _) => (self.two_to_256, bias_bit + groups.ilog2()),
+            (Some(_), Some(_)) => (self.over_2_to_4, bias_bit),
             (Some(_), None) => (F::ONE, bias_bit),
         };
         let bias = block.scale * two_to::<F>(bias_bit);

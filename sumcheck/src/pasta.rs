@@ -4,11 +4,14 @@
 //! place of the paper's Barrett reduction.
 
 pub(crate) mod stored;
+mod sum;
 
 use std::any::TypeId;
 
 use ff::PrimeField;
 use pasta_curves::{Fp, Fq};
+
+pub(crate) use sum::{Sum, add_product};
 
 /// A number below `2^256`, from its least significant word up.
 pub(crate) type Words = [u64; 4];
@@ -100,6 +103,14 @@ impl Modulus {
         self.subtract([0; 4], self.shift([1, 0, 0, 0], bits))
     }
 
+    /// `Σ_i sums[i]·2^(64·i) mod p`, for sums below `2^381`.
+    #[inline]
+    pub(crate) fn join(self, sums: &[Sum]) -> Words {
+        sums.iter().rev().fold([0; 4], |[a, b, c, d], &sum| {
+            self.fold(add([0, a, b, c, d, 0], sum))
+        })
+    }
+
     /// `x mod p`, for any x of five words or more.
     #[inline]
     pub(crate) fn reduce(self, x: &[u64]) -> Words {
@@ -110,6 +121,22 @@ impl Modulus {
             residue = self.fold([word, a, b, c, d, 0]);
         }
         residue
+    }
+}
+
+/// Adds `Σ_j big[j]·small[j]` to one sum for each word of the small numbers, after `flip` is XORed
+/// into their last words. Taking a word at a time keeps its sum in registers.
+#[inline(always)]
+pub(crate) fn add_products<const N: usize>(
+    sums: &mut [Sum; N],
+    big: &[Words],
+    small: &[[u64; N]],
+    flip: u64,
+) {
+    for (i, sum) in sums.iter_mut().enumerate() {
+        let flip = if i == N - 1 { flip } else { 0 };
+        let add = |sum, (big, small): (_, &[u64; N])| add_product(sum, big, small[i] ^ flip);
+        *sum = big.iter().zip(small).fold(*sum, add);
     }
 }
 

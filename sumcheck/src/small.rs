@@ -1,7 +1,7 @@
 //! Multiplication by machine integers, and sums of products with one reduction (§3).
 //!
 //! These are fast on the Pasta fields, and use ordinary field operations on any other. No input can
-//! overflow them: a sum keeps a spare word for carries, and a slice has fewer than `2^64` entries.
+//! overflow them: a sum has room for `2^62` products, and no slice holds that many elements.
 //!
 //! ```
 //! use pasta_curves::Fp;
@@ -15,19 +15,22 @@
 //! ```
 
 use ff::PrimeField;
-use pasta_curves::deferred::DeferredField;
-use pasta_curves::{Fp, Fq};
 
 use crate::Error;
 use crate::error::check_length;
-use crate::pasta::stored::{elements, from_words, to_words, words};
-use crate::pasta::{self, Modulus, Pasta, Words};
+use crate::pasta::stored::{from_words, to_words, words};
+use crate::pasta::{self, Modulus, Pasta, Sum, Words, add_product};
+
+/// Elements that stay in the cache while each of their words takes its turn.
+const STRIP: usize = 128;
 
 /// `u64`, `i64`, `u128` or `i128`.
 pub trait Integer: sealed::Sealed {}
 
 mod sealed {
     pub trait Sealed: Copy {
+        const IS_SIGNED: bool;
+
         /// Whether it is negative, and its absolute value.
         fn split(self) -> (bool, u128);
     }
@@ -38,6 +41,8 @@ macro_rules! integers {
         impl Integer for $type {}
 
         impl sealed::Sealed for $type {
+            const IS_SIGNED: bool = <$type>::MIN != 0;
+
             #[inline(always)]
             fn split(self) -> (bool, u128) {
                 (self.lt(&0), self.abs_diff(0).into())
@@ -55,10 +60,10 @@ pub fn mul<F: PrimeField, I: Integer>(big: F, small: I) -> F {
     };
     let (modulus, (is_negative, magnitude)) = (field.modulus(), small.split());
     let big = modulus.negate_if(is_negative, to_words(big));
-    from_words(match size_of::<I>() {
-        8 => modulus.fold(pasta::multiply(&big, &[magnitude as u64])),
-        _ => modulus.reduce(&times(&big, magnitude)[..6]),
-    })
+    from_words(total::<I>(
+        modulus,
+        add_term::<I>(Default::default(), &big, magnitude),
+    ))
 }
 
 /// `Σ_i big[i]·small[i]`.
@@ -75,8 +80,14 @@ pub fn dot<F: PrimeField, I: Integer>(big: &[F], small: &[I]) -> Result<F, Error
 pub fn dot_field<F: PrimeField>(a: &[F], b: &[F]) -> Result<F, Error> {
     check_length("coefficients", a.len(), b.len())?;
     Ok(match Pasta::of::<F>() {
-        Some(Pasta::Fp) => from_words(dot_deferred::<Fp>(words(a), words(b))),
-        Some(Pasta::Fq) => from_words(dot_deferred::<Fq>(words(a), words(b))),
+        Some(field) => {
+            let mut sums = Default::default();
+            for (a, b) in words(a).chunks(STRIP).zip(words(b).chunks(STRIP)) {
+                pasta::add_products(&mut sums, a, b, 0);
+            }
+            // Each factor brought a 2^256, and only one should stay.
+            from_words(field.to_integer(field.modulus().join(&sums)))
+        }
         None => a.iter().zip(b).map(|(&a, b)| a * b).sum(),
     })
 }
@@ -94,29 +105,32 @@ pub(crate) fn to_field<F: PrimeField>(integer: impl Integer) -> F {
 }
 
 #[inline(always)]
-fn times(big: &Words, magnitude: u128) -> [u64; 7] {
-    pasta::multiply(big, &[magnitude as u64, (magnitude >> 64) as u64])
+fn add_term<I>([low, high]: [Sum; 2], big: &Words, magnitude: u128) -> [Sum; 2] {
+    let low = add_product(low, big, magnitude as u64);
+    match size_of::<I>() {
+        8 => [low, high],
+        _ => [low, add_product(high, big, (magnitude >> 64) as u64)],
+    }
+}
+
+#[inline(always)]
+fn total<I>(modulus: Modulus, sums: [Sum; 2]) -> Words {
+    match size_of::<I>() {
+        8 => modulus.fold(sums[0]),
+        _ => modulus.join(&sums),
+    }
 }
 
 #[inline]
 fn dot_words<I: Integer>(modulus: Modulus, big: &[Words], small: &[I]) -> Words {
-    // A product is below 2^383, so seven words hold 2^65 of them.
-    let mut sum = [0; 7];
+    let mut sums = Default::default();
     for (big, small) in big.iter().zip(small) {
-        let (is_negative, magnitude) = small.split();
-        let big = modulus.negate_if(is_negative, *big);
-        sum = pasta::add(sum, times(&big, magnitude));
+        sums = match small.split() {
+            (_, magnitude) if !I::IS_SIGNED => add_term::<I>(sums, big, magnitude),
+            (is_negative, magnitude) => {
+                add_term::<I>(sums, &modulus.negate_if(is_negative, *big), magnitude)
+            }
+        };
     }
-    match sum {
-        [a, b, c, d, e, f, 0] if f < 1 << 62 => modulus.fold([a, b, c, d, e, f]),
-        _ => modulus.reduce(&sum),
-    }
-}
-
-fn dot_deferred<F: DeferredField>(a: &[Words], b: &[Words]) -> Words {
-    let mut sum = F::Accumulator::default();
-    for (a, b) in elements(a).iter().zip(elements(b)) {
-        F::mul_accumulate(&mut sum, a, b);
-    }
-    to_words(F::reduce(sum))
+    total::<I>(modulus, sums)
 }

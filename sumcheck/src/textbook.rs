@@ -3,6 +3,9 @@
 //! eq is one more table, and each product is multiplied out at each point. It shares no arithmetic
 //! with the other provers, so it is what their tests compare them with.
 
+mod round;
+
+use std::borrow::Cow;
 use std::sync::Mutex;
 
 use ff::PrimeField;
@@ -11,30 +14,34 @@ use crate::parallel::{self, lock};
 use crate::prover::Rounds;
 use crate::univariate::{self, Interpolator};
 use crate::witness::Chunks;
-use crate::{Error, Polynomial, Witness, eq};
+use crate::{Column, Error, Polynomial, Witness, eq};
 
 /// A thread binds a block of this many variables in place.
 const BLOCK_BITS: usize = 10;
 
+/// A part of every column, and then of any eq.
+type Block<F> = Vec<Vec<F>>;
+
 pub(crate) struct Textbook<'a, F> {
     polynomial: &'a Polynomial<F>,
-    /// Each has a part of every column, and then of any eq.
-    blocks: Vec<Mutex<Vec<Vec<F>>>>,
+    witness: Witness<'a, F>,
+    chunks: Chunks,
+    /// Until a variable is bound the columns stay in the witness, and these hold only eq.
+    blocks: Vec<Mutex<Block<F>>>,
     interpolator: Interpolator<F>,
-    free: usize,
+    challenges: Vec<F>,
     round: Vec<F>,
-    claim: Option<F>,
 }
 
 impl<'a, F: PrimeField> Textbook<'a, F> {
     pub(crate) fn new(
         polynomial: &'a Polynomial<F>,
-        mut witness: Witness<'_, F>,
+        witness: Witness<'a, F>,
         budget: u64,
     ) -> Result<Self, Error> {
         let (variables, workers) = (polynomial.variables, parallel::threads());
         let bits = BLOCK_BITS.min(variables);
-        let rows = (1u64 << variables) + ((2 * workers as u64) << bits);
+        let rows = (1u64 << variables) + ((4 * workers as u64) << BLOCK_BITS);
         let row = (polynomial.columns + 1) * (size_of::<F>() + 1);
         let needed = rows.saturating_mul(row as u64);
         if needed > budget {
@@ -47,139 +54,102 @@ impl<'a, F: PrimeField> Textbook<'a, F> {
             workers,
         };
         let blocks = Vec::from_iter((0..chunks.count).map(|_| Mutex::new(Vec::new())));
-        let outer = (polynomial.eq.as_ref()).map(|w| (&w[..bits], eq::table(&w[bits..], F::ONE)));
-        witness.visit(chunks, &|index, columns| {
-            let mut block = lock(&blocks[index as usize]);
-            for column in columns {
-                block.push((0..chunks.rows).map(|row| column.get(row)).collect());
-            }
-            if let Some((inner, outer)) = &outer {
-                block.push(eq::table(inner, outer[index as usize]));
-            }
-        })?;
+        if let Some(w) = &polynomial.eq {
+            let outer = eq::table(&w[bits..], F::ONE);
+            parallel::for_each(chunks.count, workers, &|index| {
+                let table = eq::table(&w[..bits], outer[index as usize]);
+                lock(&blocks[index as usize]).push(table);
+            });
+        }
         Ok(Self {
             polynomial,
+            witness,
+            chunks,
             blocks,
             interpolator: Interpolator::new(polynomial.degree()),
-            free: variables,
+            challenges: Vec::new(),
             round: Vec::new(),
-            claim: None,
         })
     }
 
-    /// The block's share of the round's values at `0, 1, …, degree`.
-    fn block_values(&self, block: &[Vec<F>]) -> Vec<F> {
-        let polynomial = self.polynomial;
-        let signs = polynomial
-            .terms
-            .iter()
-            .map(|term| Sign::of(term.coefficient));
-        let signs = Vec::from_iter(signs);
-        let mut totals = vec![F::ZERO; polynomial.degree() + 1];
-        let [mut values, mut slopes] = [(); 2].map(|()| vec![F::ZERO; block.len()]);
-        for pair in 0..block[0].len() / 2 {
-            for (point, total) in totals.iter_mut().enumerate() {
-                for ((value, slope), column) in values.iter_mut().zip(&mut slopes).zip(block) {
-                    match point {
-                        0 => *value = column[2 * pair],
-                        1 => {
-                            (*slope, *value) = (column[2 * pair + 1] - *value, column[2 * pair + 1])
-                        }
-                        _ => *value += *slope,
-                    }
-                }
-                if point != 1 || self.claim.is_none() {
-                    *total += self.summand(&values, &signs);
-                }
-            }
-        }
-        totals
-    }
-
-    #[inline]
-    fn summand(&self, values: &[F], signs: &[Sign]) -> F {
-        let mut sum = self.polynomial.constant;
-        for (term, sign) in self.polynomial.terms.iter().zip(signs) {
-            let rest = term.factors[1..].iter();
-            let product = rest.fold(values[term.factors[0]], |product, &k| product * values[k]);
-            match sign {
-                Sign::Plus => sum += product,
-                Sign::Minus => sum -= product,
-                Sign::Neither => sum += product * term.coefficient,
-            }
-        }
-        match values.get(self.polynomial.columns) {
-            Some(eq) => sum * eq,
-            None => sum,
-        }
-    }
-
-    fn for_each_block(&self, visit: &(dyn Fn(&mut Vec<Vec<F>>) + Sync)) {
-        let visit = |index| visit(&mut lock(&self.blocks[index as usize]));
-        parallel::for_each(self.blocks.len() as u64, parallel::threads(), &visit);
-    }
-
-    /// Joins blocks that are down to one row.
-    fn regroup(&mut self) {
-        let join = |blocks: &[Mutex<Vec<Vec<F>>>]| {
-            let rows = Vec::from_iter(blocks.iter().map(|block| parallel::take(block).concat()));
-            let column = |k| rows.iter().map(|row: &Vec<F>| row[k]).collect();
-            Mutex::new((0..rows[0].len()).map(column).collect())
+    /// Binds the last challenge, and shows each block's tables to `inspect`.
+    fn advance(&mut self, inspect: &(dyn Fn(&[&[F]]) + Sync)) -> Result<(), Error> {
+        let blocks = &self.blocks;
+        let Some(&challenge) = self.challenges.last() else {
+            return self.witness.visit(self.chunks, &|index, columns| {
+                let columns = Vec::from_iter(columns.iter().map(elements));
+                let eq = lock(&blocks[index as usize]);
+                let columns = columns.iter().map(|column| &column[..]);
+                inspect(&Vec::from_iter(columns.chain(eq.iter().map(Vec::as_slice))));
+            });
         };
-        self.blocks = self.blocks.chunks(1 << BLOCK_BITS).map(join).collect();
-    }
-}
-
-/// Coefficients of ±1 cost no multiplication.
-enum Sign {
-    Plus,
-    Minus,
-    Neither,
-}
-
-impl Sign {
-    fn of<F: PrimeField>(coefficient: F) -> Self {
-        match coefficient {
-            c if c == F::ONE => Self::Plus,
-            c if c == -F::ONE => Self::Minus,
-            _ => Self::Neither,
+        let on_line = |pair: &[F]| pair[0] + (pair[1] - pair[0]) * challenge;
+        self.for_each_block(&|block| {
+            for table in block {
+                let half = table.len() / 2;
+                (0..half).for_each(|i| table[i] = on_line(&table[2 * i..]));
+                table.truncate(half);
+            }
+        });
+        if self.challenges.len() == 1 {
+            self.witness.visit(self.chunks, &|index, columns| {
+                let bind = |column| elements(column).chunks(2).map(on_line).collect();
+                lock(&blocks[index as usize]).splice(..0, columns.iter().map(bind));
+            })?;
         }
+        if lock(&blocks[0])[0].len() == 1 {
+            self.blocks = blocks.chunks(1 << BLOCK_BITS).map(join_rows).collect();
+        }
+        self.for_each_block(&|block| inspect(&Vec::from_iter(block.iter().map(Vec::as_slice))));
+        Ok(())
     }
+
+    fn for_each_block(&self, visit: &(dyn Fn(&mut Block<F>) + Sync)) {
+        let blocks = &self.blocks;
+        let visit = |index| visit(&mut lock(&blocks[index as usize]));
+        parallel::for_each(blocks.len() as u64, self.chunks.workers, &visit);
+    }
+}
+
+fn elements<'a, F: PrimeField>(column: &Column<'a, F>) -> Cow<'a, [F]> {
+    match *column {
+        Column::Field(values) => values.into(),
+        _ => (0..column.len()).map(|row| column.get(row)).collect(),
+    }
+}
+
+/// Makes one block of blocks that are down to one row.
+fn join_rows<F: Copy>(blocks: &[Mutex<Block<F>>]) -> Mutex<Block<F>> {
+    let rows = Vec::from_iter(blocks.iter().map(|block| parallel::take(block).concat()));
+    let column = |k| rows.iter().map(|row: &Vec<F>| row[k]).collect();
+    Mutex::new((0..rows[0].len()).map(column).collect())
 }
 
 impl<F: PrimeField> Rounds<F> for Textbook<'_, F> {
     fn polynomial(&mut self) -> Result<Vec<F>, Error> {
-        let totals = Mutex::new(vec![F::ZERO; self.polynomial.degree() + 1]);
-        self.for_each_block(&|block| {
-            let values = self.block_values(block);
+        let polynomial = self.polynomial;
+        let last = self.challenges.last();
+        let claim = last.map(|&challenge| univariate::evaluate(&self.round, challenge));
+        let totals = Mutex::new(vec![F::ZERO; polynomial.degree() + 1]);
+        self.advance(&|tables| {
+            let values = round::values(polynomial, tables, claim.is_none());
             univariate::add_scaled(&mut lock(&totals), F::ONE, &values);
-        });
+        })?;
         self.round = parallel::take(&totals);
-        if let Some(claim) = self.claim {
-            self.round[1] = claim - self.round[0];
+        if let Some(claim) = claim {
+            self.round[0] = claim - self.round[1];
         }
         self.interpolator.finite(0, &mut self.round);
         Ok(self.round.clone())
     }
 
     fn bind(&mut self, challenge: F) {
-        self.claim = Some(univariate::evaluate(&self.round, challenge));
-        self.for_each_block(&|block| {
-            for column in block {
-                let half = column.len() / 2;
-                for i in 0..half {
-                    column[i] = column[2 * i] + (column[2 * i + 1] - column[2 * i]) * challenge;
-                }
-                column.truncate(half);
-            }
-        });
-        self.free -= 1;
-        if self.blocks.len() as u64 == 1 << self.free {
-            self.regroup();
-        }
+        self.challenges.push(challenge);
     }
 
     fn evaluations(&mut self) -> Result<Vec<F>, Error> {
-        Ok(parallel::take(&self.blocks[0])[..self.polynomial.columns].concat())
+        let (row, columns) = (Mutex::default(), self.polynomial.columns);
+        self.advance(&|tables| *lock(&row) = tables[..columns].concat())?;
+        Ok(parallel::take(&row))
     }
 }

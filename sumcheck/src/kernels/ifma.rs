@@ -30,7 +30,7 @@ pub(super) use vector::{Ifma, LANES};
 
 impl Ifma {
     pub(super) fn binder(self, field: Pasta, weights: &[Words]) -> Binder {
-        Binder::new(self, field.modulus(), weights)
+        Binder::new(self, field, weights)
     }
 
     /// The residues of each sum times `2^520`.

@@ -22,18 +22,20 @@ pub(super) trait Machine {
 
     fn zeros(&self) -> (Self::Value, Self::Weight, Self::Sum);
     /// Fills `out` from the rows `row, row + stride, …` of a column.
-    fn load(&self, column: usize, row: usize, stride: usize, out: &[Cell<Self::Value>]);
+    fn load(&self, column: usize, row: usize, stride: usize, out: &mut [Self::Value]);
     /// `None` if there are no weights.
     fn weight(&self, group: usize) -> Option<Self::Weight>;
-    fn add(&self, a: Self::Value, b: Self::Value) -> Self::Value;
-    fn sub(&self, a: Self::Value, b: Self::Value) -> Self::Value;
-    fn mul(&self, a: Self::Value, b: Self::Value) -> Self::Value;
-    fn sum(&self, sum: &mut Self::Sum, a: Self::Value);
-    fn sum_weighted(&self, sum: &mut Self::Sum, a: Self::Value, weight: &Self::Weight);
+    fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    fn sub(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    fn mul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    fn sum(&self, sum: &mut Self::Sum, a: &[Self::Value]);
+    fn sum_weighted(&self, sum: &mut Self::Sum, a: &[Self::Value], weights: &[Self::Weight]);
 
     #[inline(always)]
-    fn sum_product(&self, sum: &mut Self::Sum, a: Self::Value, b: Self::Value) {
-        self.sum(sum, self.mul(a, b));
+    fn sum_products(&self, sum: &mut Self::Sum, a: &[Self::Value], b: &[Self::Value]) {
+        for (a, b) in a.iter().zip(b) {
+            self.sum(sum, &[self.mul(a, b)]);
+        }
     }
 }
 
@@ -43,15 +45,17 @@ pub(super) fn run<M: Machine>(machine: &M, program: &Program, groups: usize) -> 
     let fitting = CACHE_BYTES / (program.registers.max(1) * size_of::<M::Value>());
     let strip = (1 << fitting.clamp(4, 64).ilog2()).min(groups / M::LANES);
     let (value, weight, sum) = machine.zeros();
-    let registers = vec![Cell::new(value); program.registers * strip];
-    let register = |number: u32| &registers[number as usize * strip..][..strip];
+    let mut registers = vec![value; program.registers * strip];
+    let span = |number: u32| number as usize * strip..(number as usize + 1) * strip;
     let (mut weights, mut sums) = (vec![weight; strip], vec![sum; program.slots]);
 
     macro_rules! apply {
         ($operation:ident, $to:ident, $a:ident, $b:ident) => {{
-            let (to, a, b) = (register($to), register($a), register($b));
-            for i in 0..strip {
-                to[i].set(machine.$operation(a[i].get(), b[i].get()));
+            // Cells, because the result may replace an operand.
+            let cells = Cell::from_mut(&mut registers[..]).as_slice_of_cells();
+            let (to, a, b) = (&cells[span($to)], &cells[span($a)], &cells[span($b)]);
+            for ((to, a), b) in to.iter().zip(a).zip(b) {
+                to.set(machine.$operation(&a.get(), &b.get()));
             }
         }};
     }
@@ -66,30 +70,26 @@ pub(super) fn run<M: Machine>(machine: &M, program: &Program, groups: usize) -> 
             match instruction {
                 Instruction::Load { to, column, row } => {
                     let row = first * program.stride + row as usize;
-                    machine.load(column as usize, row, program.stride, register(to));
+                    machine.load(
+                        column as usize,
+                        row,
+                        program.stride,
+                        &mut registers[span(to)],
+                    );
                 }
                 Instruction::Add { to, a, b } => apply!(add, to, a, b),
                 Instruction::Sub { to, a, b } => apply!(sub, to, a, b),
                 Instruction::Mul { to, a, b } => apply!(mul, to, a, b),
                 Instruction::Sum { slot, a } => {
-                    let mut sum = sums[slot as usize];
-                    if is_weighted {
-                        for (a, weight) in register(a).iter().zip(&weights) {
-                            machine.sum_weighted(&mut sum, a.get(), weight);
-                        }
-                    } else {
-                        for a in register(a) {
-                            machine.sum(&mut sum, a.get());
-                        }
+                    let (sum, a) = (&mut sums[slot as usize], &registers[span(a)]);
+                    match is_weighted {
+                        true => machine.sum_weighted(sum, a, &weights),
+                        false => machine.sum(sum, a),
                     }
-                    sums[slot as usize] = sum;
                 }
                 Instruction::SumProduct { slot, a, b } => {
-                    let mut sum = sums[slot as usize];
-                    for (a, b) in register(a).iter().zip(register(b)) {
-                        machine.sum_product(&mut sum, a.get(), b.get());
-                    }
-                    sums[slot as usize] = sum;
+                    let (a, b) = (&registers[span(a)], &registers[span(b)]);
+                    machine.sum_products(&mut sums[slot as usize], a, b);
                 }
             }
         }

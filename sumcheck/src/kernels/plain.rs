@@ -1,7 +1,5 @@
 //! The kernels on a field's own operations.
 
-use std::cell::Cell;
-
 use ff::{Field, PrimeField};
 
 use super::machine::{self, Machine};
@@ -43,10 +41,10 @@ impl<F: Field> Machine for Plain<'_, F> {
         (F::ZERO, F::ZERO, F::ZERO)
     }
 
-    fn load(&self, column: usize, row: usize, stride: usize, out: &[Cell<F>]) {
+    fn load(&self, column: usize, row: usize, stride: usize, out: &mut [F]) {
         let values = &self.columns[column][row..];
-        for (i, out) in out.iter().enumerate() {
-            out.set(values[i * stride]);
+        for (i, out) in out.iter_mut().enumerate() {
+            *out = values[i * stride];
         }
     }
 
@@ -54,23 +52,25 @@ impl<F: Field> Machine for Plain<'_, F> {
         Some(self.weights?[group])
     }
 
-    fn add(&self, a: F, b: F) -> F {
+    fn add(&self, &a: &F, &b: &F) -> F {
         a + b
     }
 
-    fn sub(&self, a: F, b: F) -> F {
+    fn sub(&self, &a: &F, &b: &F) -> F {
         a - b
     }
 
-    fn mul(&self, a: F, b: F) -> F {
+    fn mul(&self, &a: &F, &b: &F) -> F {
         a * b
     }
 
-    fn sum(&self, sum: &mut F, a: F) {
-        *sum += a;
+    fn sum(&self, sum: &mut F, a: &[F]) {
+        a.iter().for_each(|a| *sum += a);
     }
 
-    fn sum_weighted(&self, sum: &mut F, a: F, weight: &F) {
-        *sum += a * weight;
+    fn sum_weighted(&self, sum: &mut F, a: &[F], weights: &[F]) {
+        a.iter()
+            .zip(weights)
+            .for_each(|(&a, weight)| *sum += a * weight);
     }
 }

@@ -27,7 +27,7 @@ pub enum Strategy {
         /// At least 2.
         k: usize,
     },
-    /// A baseline: `d²·M` multiplications on tables of M rows, with eq as one of them (Figure 4).
+    /// A baseline: `d²·M` multiplications on tables of up to M rows, with eq as one of them (Figure 4).
     Textbook,
     /// A baseline: one pass for each round, and no tables (Figure 5).
     LogSpace,

@@ -1,50 +1,47 @@
-//! Binding eight results at a time, each with one reduction.
+//! Binding eight results at a time.
+//!
+//! Limb i of row j has its own multiplier `weights[j]·2^(52·i)`, so a result needs one step of
+//! Montgomery's reduction and not five.
 
 use super::limbs::{self, Limbs, Reducer};
 use super::vector::{Ifma, LANES, Vector, store_words};
 use crate::Column;
-use crate::pasta::{Modulus, Words};
+use crate::kernels::multipliers::Multipliers;
+use crate::pasta::{Modulus, Pasta, Words};
+
+type Multiplier = [u64; 5];
 
 pub(in crate::kernels) struct Binder {
     ifma: Ifma,
     modulus: Modulus,
-    /// Times `2^260`, which the reduction divides by.
-    for_field: Vec<[u64; 5]>,
-    /// Times a further `2^256`, which integers lack.
-    for_integers: Vec<[u64; 5]>,
-    /// `−2^63` and `−2^127`, which undo what makes signed values unsigned.
-    unbias: [[u64; 5]; 2],
+    multipliers: Multipliers<Multiplier, 5, 3>,
 }
 
 impl Binder {
-    pub(super) fn new(ifma: Ifma, modulus: Modulus, weights: &[Words]) -> Self {
-        let shifted = |bits| {
-            let shifted = weights.iter().map(|&weight| modulus.shift(weight, bits));
-            shifted.map(limbs::split).collect()
-        };
+    pub(super) fn new(ifma: Ifma, field: Pasta, weights: &[Words]) -> Self {
         Self {
             ifma,
-            modulus,
-            for_field: shifted(4),
-            for_integers: shifted(260),
-            unbias: [63, 127].map(|bit| limbs::split(modulus.negative_power_of_two(256 + bit))),
+            modulus: field.modulus(),
+            multipliers: Multipliers::new(field, weights, 52, 52, limbs::split),
         }
     }
 
     /// `out` has a multiple of eight entries.
     pub(in crate::kernels) fn bind(&self, column: Column<'_, Words>, out: &mut [Words]) {
-        let out = out.as_chunks_mut().0;
+        let (out, integers) = (out.as_chunks_mut().0, || self.multipliers.for_integers());
         // SAFETY: `self.ifma` proves the features.
         unsafe {
             match column {
-                Column::Field(values) if self.for_field.len() == 2 => self.bind_pairs(values, out),
-                Column::Field(values) => self.bind_rows(values, &self.for_field, [0; 5], out),
-                Column::U64(values) => self.bind_rows(values, &self.for_integers, [0; 5], out),
+                Column::Field(values) => match self.multipliers.for_field() {
+                    [_, challenge] => self.bind_pairs(values, challenge, out),
+                    rows => self.bind_rows(values, rows, [0; 5], out),
+                },
+                Column::U64(values) => self.bind_rows(values, &integers().rows, [0; 5], out),
                 Column::I64(values) => {
-                    self.bind_rows(values, &self.for_integers, self.unbias[0], out)
+                    self.bind_rows(values, &integers().rows, integers().unbias[0], out)
                 }
                 Column::I128(values) => {
-                    self.bind_rows(values, &self.for_integers, self.unbias[1], out)
+                    self.bind_rows(values, &integers().rows, integers().unbias[1], out)
                 }
             }
         }
@@ -52,9 +49,13 @@ impl Binder {
 
     /// `low + r·(high − low)`.
     #[target_feature(enable = "avx512f,avx512dq,avx512ifma")]
-    fn bind_pairs(&self, values: &[Words], out: &mut [[Words; LANES]]) {
+    fn bind_pairs(
+        &self,
+        values: &[Words],
+        challenge: &[Multiplier; 5],
+        out: &mut [[Words; LANES]],
+    ) {
         let (ifma, reducer) = (self.ifma, Reducer::new(self.ifma, self.modulus));
-        let challenge = limbs::splat(ifma, &self.for_field[1]);
         let modulus = limbs::splat(ifma, &limbs::split(self.modulus.words()));
         for (out, values) in out.iter_mut().zip(values.chunks_exact(2 * LANES)) {
             let (low, high) = (
@@ -62,39 +63,81 @@ impl Binder {
                 Words::load(ifma, &values[1..], 2),
             );
             let slope = limbs::carry(limbs::sub(limbs::add(high, modulus), low));
-            let mut sum = [ifma.splat(0); 10];
-            unrolled!(i < 5, sum[5 + i] = low[i]);
-            limbs::add_product(&mut sum, &slope, &challenge);
-            store(&reducer, reducer.montgomery(sum), out);
+            let mut sum = Sum::new(low);
+            sum.add(&slope, challenge);
+            sum.store(&reducer, out);
         }
     }
 
-    /// At most 64 products below `p²`, so the reduction leaves less than 4p.
     #[target_feature(enable = "avx512f,avx512dq,avx512ifma")]
-    fn bind_rows<T: Unsigned<N>, const N: usize>(
+    fn bind_rows<T: Unsigned<N>, const N: usize, const M: usize>(
         &self,
         values: &[T],
-        weights: &[[u64; 5]],
+        multipliers: &[[Multiplier; M]],
         start: [u64; 5],
         out: &mut [[Words; LANES]],
     ) {
         let (ifma, reducer) = (self.ifma, Reducer::new(self.ifma, self.modulus));
-        let rows = weights.len();
+        let rows = multipliers.len();
         for (out, values) in out.iter_mut().zip(values.chunks_exact(rows * LANES)) {
-            let mut sum = [ifma.splat(0); 10];
-            unrolled!(i < 5, sum[5 + i] = ifma.splat(start[i]));
-            for (row, weight) in weights.iter().enumerate() {
-                let value = T::load(ifma, &values[row..], rows);
-                limbs::add_product(&mut sum, &value, &limbs::splat(ifma, weight));
+            let mut sum = Sum::new(limbs::splat(ifma, &start));
+            for (row, multipliers) in multipliers.iter().enumerate() {
+                sum.add(&T::load(ifma, &values[row..], rows), multipliers);
             }
-            store(&reducer, reducer.montgomery(sum), out);
+            sum.store(&reducer, out);
         }
     }
 }
 
-#[inline(always)]
-fn store(reducer: &Reducer, value: Limbs, out: &mut [Words; LANES]) {
-    store_words(limbs::to_words(reducer.canonical(value)), out);
+/// `low + high·2^52`, kept apart so that the additions do not wait for each other.
+///
+/// Up to 64 rows of five limbs leave each limb below `2^62`, and the result below `322·p`.
+struct Sum {
+    low: Limbs,
+    high: Limbs,
+}
+
+impl Sum {
+    /// `start` is added to the result as it is.
+    #[inline(always)]
+    fn new(start: Limbs) -> Self {
+        Self {
+            low: [start[0].splat(0); 5],
+            high: start,
+        }
+    }
+
+    #[inline(always)]
+    fn add<const N: usize, const M: usize>(
+        &mut self,
+        value: &[Vector; N],
+        multipliers: &[Multiplier; M],
+    ) {
+        unrolled!(
+            i < N,
+            for (j, &limb) in multipliers[i].iter().enumerate() {
+                let limb = value[i].splat(limb);
+                self.low[j] = self.low[j].add_low(value[i], limb);
+                self.high[j] = self.high[j].add_high(value[i], limb);
+            }
+        );
+    }
+
+    #[inline(always)]
+    fn store(self, reducer: &Reducer, out: &mut [Words; LANES]) {
+        let ([a, b, c, d, e], high) = (self.low, self.high);
+        let mut sum = [
+            a,
+            b + high[0],
+            c + high[1],
+            d + high[2],
+            e + high[3],
+            high[4],
+        ];
+        reducer.clear_limb(&mut sum);
+        let [_, result @ ..] = sum;
+        store_words(limbs::to_words(reducer.canonical(result)), out);
+    }
 }
 
 /// A type whose values, raised to be unsigned, are the low 52 bits of N limbs.

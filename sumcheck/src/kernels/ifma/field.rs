@@ -1,7 +1,5 @@
 //! Programs in the field. A register holds a tight residue of `x·2^260`, below `2^259`.
 
-use std::cell::Cell;
-
 use super::limbs::{self, Limbs, Reducer, Wide};
 use super::vector::{Ifma, LANES};
 use crate::kernels::machine::Machine;
@@ -52,10 +50,10 @@ impl Machine for Montgomery<'_> {
     }
 
     #[inline(always)]
-    fn load(&self, column: usize, row: usize, stride: usize, out: &[Cell<Limbs>]) {
+    fn load(&self, column: usize, row: usize, stride: usize, out: &mut [Limbs]) {
         let values = &self.columns[column][row..];
-        for (i, out) in out.iter().enumerate() {
-            out.set(load(self.ifma, &values[i * LANES * stride..], stride));
+        for (i, out) in out.iter_mut().enumerate() {
+            *out = load(self.ifma, &values[i * LANES * stride..], stride);
         }
     }
 
@@ -65,34 +63,41 @@ impl Machine for Montgomery<'_> {
     }
 
     #[inline(always)]
-    fn add(&self, a: Limbs, b: Limbs) -> Limbs {
+    fn add(&self, &a: &Limbs, &b: &Limbs) -> Limbs {
         self.reducer.fold(limbs::add(a, b))
     }
 
     #[inline(always)]
-    fn sub(&self, a: Limbs, b: Limbs) -> Limbs {
+    fn sub(&self, &a: &Limbs, &b: &Limbs) -> Limbs {
         self.reducer.fold(limbs::sub(a, b))
     }
 
     #[inline(always)]
-    fn mul(&self, a: Limbs, b: Limbs) -> Limbs {
+    fn mul(&self, &a: &Limbs, &b: &Limbs) -> Limbs {
         let mut product = [self.ifma.splat(0); 10];
         limbs::add_product(&mut product, &a, &b);
         limbs::carry(self.reducer.montgomery(product))
     }
 
     #[inline(always)]
-    fn sum(&self, sum: &mut Wide, a: Limbs) {
-        limbs::add_product(sum, &a, &limbs::splat(self.ifma, &self.one));
+    fn sum(&self, sum: &mut Wide, a: &[Limbs]) {
+        let one = limbs::splat(self.ifma, &self.one);
+        for a in a {
+            limbs::add_product(sum, a, &one);
+        }
     }
 
     #[inline(always)]
-    fn sum_weighted(&self, sum: &mut Wide, a: Limbs, weight: &Limbs) {
-        limbs::add_product(sum, &a, weight);
+    fn sum_weighted(&self, sum: &mut Wide, a: &[Limbs], weights: &[Limbs]) {
+        self.sum_products(sum, a, weights);
     }
 
     #[inline(always)]
-    fn sum_product(&self, sum: &mut Wide, a: Limbs, b: Limbs) {
-        limbs::add_product(sum, &a, &b);
+    fn sum_products(&self, sum: &mut Wide, a: &[Limbs], b: &[Limbs]) {
+        let mut total = *sum;
+        for (a, b) in a.iter().zip(b) {
+            limbs::add_product(&mut total, a, b);
+        }
+        *sum = total;
     }
 }

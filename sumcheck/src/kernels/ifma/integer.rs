@@ -1,7 +1,5 @@
 //! Programs on integers modulo `2^(52·N)` (§5.1). Bits of the last limb above the 52nd mean nothing.
 
-use std::cell::Cell;
-
 use super::field;
 use super::limbs::{self, Limbs, Wide};
 use super::vector::{Ifma, LANES, Vector};
@@ -50,9 +48,9 @@ impl<const N: usize> Machine for Wrapping<'_, N> {
     }
 
     #[inline(always)]
-    fn load(&self, column: usize, row: usize, stride: usize, out: &[Cell<[Vector; N]>]) {
+    fn load(&self, column: usize, row: usize, stride: usize, out: &mut [[Vector; N]]) {
         let column = self.columns[column];
-        for (i, out) in out.iter().enumerate() {
+        for (i, out) in out.iter_mut().enumerate() {
             let [low, high] = gather(self.ifma, column, row + i * LANES * stride, stride);
             let sign = high.right_signed(63);
             let all = [
@@ -64,7 +62,7 @@ impl<const N: usize> Machine for Wrapping<'_, N> {
             ];
             let mut value = [low; N];
             unrolled!(k < N, value[k] = all[k].low_bits(52));
-            out.set(value);
+            *out = value;
         }
     }
 
@@ -74,17 +72,17 @@ impl<const N: usize> Machine for Wrapping<'_, N> {
     }
 
     #[inline(always)]
-    fn add(&self, a: [Vector; N], b: [Vector; N]) -> [Vector; N] {
+    fn add(&self, &a: &[Vector; N], &b: &[Vector; N]) -> [Vector; N] {
         limbs::carry(limbs::add(a, b))
     }
 
     #[inline(always)]
-    fn sub(&self, a: [Vector; N], b: [Vector; N]) -> [Vector; N] {
+    fn sub(&self, &a: &[Vector; N], &b: &[Vector; N]) -> [Vector; N] {
         limbs::carry(limbs::sub(a, b))
     }
 
     #[inline(always)]
-    fn mul(&self, a: [Vector; N], b: [Vector; N]) -> [Vector; N] {
+    fn mul(&self, &a: &[Vector; N], &b: &[Vector; N]) -> [Vector; N] {
         let mut product = [self.ifma.splat(0); N];
         unrolled!(
             i < N,
@@ -99,13 +97,19 @@ impl<const N: usize> Machine for Wrapping<'_, N> {
     }
 
     #[inline(always)]
-    fn sum(&self, sum: &mut Wide, a: [Vector; N]) {
-        let a = biased(a);
-        unrolled!(i < N, sum[i] = sum[i] + a[i].low_bits(52));
+    fn sum(&self, sum: &mut Wide, a: &[[Vector; N]]) {
+        for &a in a {
+            let a = biased(a);
+            unrolled!(i < N, sum[i] = sum[i] + a[i].low_bits(52));
+        }
     }
 
     #[inline(always)]
-    fn sum_weighted(&self, sum: &mut Wide, a: [Vector; N], weight: &Limbs) {
-        limbs::add_product(sum, &biased(a), weight);
+    fn sum_weighted(&self, sum: &mut Wide, a: &[[Vector; N]], weights: &[Limbs]) {
+        let mut total = *sum;
+        for (&a, weight) in a.iter().zip(weights) {
+            limbs::add_product(&mut total, &biased(a), weight);
+        }
+        *sum = total;
     }
 }

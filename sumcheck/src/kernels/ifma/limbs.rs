@@ -126,24 +126,28 @@ impl Reducer {
         }
     }
 
+    /// Adds the multiple of p that clears limb 0, and moves that limb's carry up.
+    #[inline(always)]
+    pub(super) fn clear_limb(&self, x: &mut [Vector]) {
+        let factor = x[0].splat(0).add_low(x[0], self.inverse);
+        unrolled!(j < 3, {
+            x[j] = x[j].add_low(factor, self.c[j]);
+            x[j + 1] = x[j + 1].add_high(factor, self.c[j]);
+        });
+        // The top limb of p is 2^46, and the one below is zero.
+        x[4] = x[4].add_low(factor, factor.splat(1 << 46));
+        x[5] = x[5] + factor.right(6);
+        x[1] = x[1] + x[0].right(52);
+    }
+
     /// `x/2^260 mod p`, below `x/2^260 + p` and not tight. The limbs of x are below `2^62`.
     #[inline(always)]
     pub(super) fn montgomery(&self, mut x: Wide) -> Limbs {
-        unrolled!(i < 5, {
-            let factor = x[i].splat(0).add_low(x[i], self.inverse);
-            for j in 0..3 {
-                x[i + j] = x[i + j].add_low(factor, self.c[j]);
-                x[i + j + 1] = x[i + j + 1].add_high(factor, self.c[j]);
-            }
-            // The top limb of p is 2^46, and the one below is zero.
-            x[i + 4] = x[i + 4] + factor.left(46).low_bits(52);
-            x[i + 5] = x[i + 5] + factor.right(6);
-            x[i + 1] = x[i + 1] + x[i].right(52);
-        });
+        unrolled!(i < 5, self.clear_limb(&mut x[i..]));
         [x[5], x[6], x[7], x[8], x[9]]
     }
 
-    /// `x − q·p`, tight, for `|q| < 2^9`.
+    /// `x − q·p`, tight, for `|q| < 2^10`.
     #[inline(always)]
     fn subtract_multiple(&self, mut x: Limbs, q: Vector) -> Limbs {
         unrolled!(i < 3, x[i] = x[i] - q * self.c[i]);
@@ -157,12 +161,15 @@ impl Reducer {
         self.subtract_multiple(x, x[4].right_signed(46) - x[4].splat(1))
     }
 
-    /// The tight residue in `0..p`, for x in `0..2^262`.
+    /// The tight residue in `0..p`, for x in `0..2^263` with limbs in `0..2^62`.
     #[inline(always)]
     pub(super) fn canonical(&self, x: Limbs) -> Limbs {
-        // With tight limbs the quotient is exact, and the first step lands in −p..2^254.
-        let x = carry(x);
-        let x = self.subtract_multiple(x, x[4].right_signed(46));
-        self.subtract_multiple(x, x[4].right_signed(63))
+        // The lower limbs carry less than 2^11 into the top one. So the quotient is never too small,
+        // and too large only for a residue within 2^220 of p.
+        let x = self.subtract_multiple(x, (x[4] + x[4].splat(1 << 11)).right(46));
+        match x[4].any_is_negative() {
+            true => self.subtract_multiple(x, x[4].right_signed(63)),
+            false => x,
+        }
     }
 }

@@ -133,6 +133,11 @@ impl Vector {
     }
 
     #[inline(always)]
+    pub(super) fn any_is_negative(self) -> bool {
+        unsafe { _mm512_movepi64_mask(self.0) != 0 }
+    }
+
+    #[inline(always)]
     pub(super) fn add_lanes(self) -> u64 {
         unsafe { _mm512_reduce_add_epi64(self.0) as u64 }
     }

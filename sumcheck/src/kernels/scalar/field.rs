@@ -1,15 +1,14 @@
 //! Programs in the field, with each sum reduced once (§3.3).
 
-use std::cell::Cell;
-
-use pasta_curves::deferred::DeferredField;
+use ff::Field;
 use pasta_curves::{Fp, Fq};
 
 use crate::kernels::machine::{self, Machine};
-use crate::pasta::stored::{elements, to_words};
-use crate::pasta::{Pasta, Words};
+use crate::pasta::stored::{elements, words};
+use crate::pasta::{self, Pasta, Sum, Words};
 use crate::program::Program;
 
+/// The residues of each sum times `2^512`.
 pub(in crate::kernels) fn field_sums(
     field: Pasta,
     program: &Program,
@@ -17,21 +16,11 @@ pub(in crate::kernels) fn field_sums(
     columns: &[&[Words]],
     weights: Option<&[Words]>,
 ) -> Vec<Words> {
-    match field {
-        Pasta::Fp => run::<Fp>(program, groups, columns, weights.map(elements)),
-        Pasta::Fq => run::<Fq>(program, groups, columns, weights.map(elements)),
-    }
-}
-
-fn run<F: DeferredField>(
-    program: &Program,
-    groups: usize,
-    columns: &[&[Words]],
-    weights: Option<&[F]>,
-) -> Vec<Words> {
-    let sums = machine::run(&Delayed { columns, weights }, program, groups);
-    let reduce = |sum| to_words(F::reduce(sum));
-    sums.into_iter().map(reduce).collect()
+    let sums = match field {
+        Pasta::Fp => machine::run(&Delayed::<Fp>::new(columns, weights), program, groups),
+        Pasta::Fq => machine::run(&Delayed::<Fq>::new(columns, weights), program, groups),
+    };
+    sums.iter().map(|sum| field.modulus().join(sum)).collect()
 }
 
 struct Delayed<'a, F> {
@@ -39,21 +28,28 @@ struct Delayed<'a, F> {
     weights: Option<&'a [F]>,
 }
 
-impl<F: DeferredField> Machine for Delayed<'_, F> {
+impl<'a, F: Field> Delayed<'a, F> {
+    fn new(columns: &'a [&'a [Words]], weights: Option<&'a [Words]>) -> Self {
+        let weights = weights.map(elements);
+        Self { columns, weights }
+    }
+}
+
+impl<F: Field> Machine for Delayed<'_, F> {
     const LANES: usize = 1;
     type Value = F;
     type Weight = F;
-    type Sum = F::Accumulator;
+    type Sum = [Sum; 4];
 
     fn zeros(&self) -> (F, F, Self::Sum) {
-        (F::ZERO, F::ZERO, Self::Sum::default())
+        (F::ZERO, F::ZERO, Default::default())
     }
 
     #[inline(always)]
-    fn load(&self, column: usize, row: usize, stride: usize, out: &[Cell<F>]) {
+    fn load(&self, column: usize, row: usize, stride: usize, out: &mut [F]) {
         let values = elements(&self.columns[column][row..]);
-        for (i, out) in out.iter().enumerate() {
-            out.set(values[i * stride]);
+        for (i, out) in out.iter_mut().enumerate() {
+            *out = values[i * stride];
         }
     }
 
@@ -63,31 +59,31 @@ impl<F: DeferredField> Machine for Delayed<'_, F> {
     }
 
     #[inline(always)]
-    fn add(&self, a: F, b: F) -> F {
-        a + b
+    fn add(&self, a: &F, b: &F) -> F {
+        *a + b
     }
 
     #[inline(always)]
-    fn sub(&self, a: F, b: F) -> F {
-        a - b
+    fn sub(&self, a: &F, b: &F) -> F {
+        *a - b
     }
 
     #[inline(always)]
-    fn mul(&self, a: F, b: F) -> F {
-        a * b
+    fn mul(&self, a: &F, b: &F) -> F {
+        *a * b
     }
 
-    fn sum(&self, sum: &mut Self::Sum, a: F) {
-        F::mul_accumulate(sum, &a, &F::ONE);
-    }
-
-    #[inline(always)]
-    fn sum_weighted(&self, sum: &mut Self::Sum, a: F, weight: &F) {
-        F::mul_accumulate(sum, &a, weight);
+    fn sum(&self, sum: &mut Self::Sum, a: &[F]) {
+        self.sum_products(sum, &[a.iter().sum()], &[F::ONE]);
     }
 
     #[inline(always)]
-    fn sum_product(&self, sum: &mut Self::Sum, a: F, b: F) {
-        F::mul_accumulate(sum, &a, &b);
+    fn sum_weighted(&self, sum: &mut Self::Sum, a: &[F], weights: &[F]) {
+        self.sum_products(sum, a, weights);
+    }
+
+    #[inline(always)]
+    fn sum_products(&self, sum: &mut Self::Sum, a: &[F], b: &[F]) {
+        pasta::add_products(sum, words(a), words(b), 0);
     }
 }

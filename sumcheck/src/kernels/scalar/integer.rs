@@ -1,9 +1,7 @@
 //! Programs on integers modulo `2^(64·N)` (§5.1).
 
-use std::cell::Cell;
-
 use crate::kernels::machine::{self, Machine};
-use crate::pasta::{self, Pasta, Words};
+use crate::pasta::{self, Pasta, Sum, Words};
 use crate::program::Program;
 use crate::witness::Integers;
 
@@ -18,12 +16,11 @@ pub(in crate::kernels) fn integer_sums(
     width: u32,
 ) -> (Vec<Words>, u32) {
     let words = width.div_ceil(64);
-    // A sum has the weight's four words, the value's, and one for carries.
     let run = match words {
-        1 => run::<1, 6>,
-        2 => run::<2, 7>,
-        3 => run::<3, 8>,
-        4 => run::<4, 9>,
+        1 => run::<1>,
+        2 => run::<2>,
+        3 => run::<3>,
+        4 => run::<4>,
         _ => unreachable!("wider sums are taken in the field"),
     };
     (
@@ -32,48 +29,46 @@ pub(in crate::kernels) fn integer_sums(
     )
 }
 
-fn run<const N: usize, const SUM: usize>(
+fn run<const N: usize>(
     field: Pasta,
     program: &Program,
     groups: usize,
     columns: &[Integers<'_>],
     weights: Option<&[Words]>,
 ) -> Vec<Words> {
-    let sums = machine::run(&Wrapping::<N, SUM> { columns, weights }, program, groups);
-    sums.iter().map(|sum| field.modulus().reduce(sum)).collect()
+    let sums = machine::run(&Wrapping::<N> { columns, weights }, program, groups);
+    sums.iter().map(|sum| field.modulus().join(sum)).collect()
 }
 
-struct Wrapping<'a, const N: usize, const SUM: usize> {
+/// Flipping it raises a signed value by half of the range.
+const SIGN: u64 = 1 << 63;
+
+struct Wrapping<'a, const N: usize> {
     columns: &'a [Integers<'a>],
     weights: Option<&'a [Words]>,
 }
 
 #[inline(always)]
-fn load<const N: usize>(values: &[impl Copy + Into<i128>], stride: usize, out: &[Cell<[u64; N]>]) {
-    for (i, out) in out.iter().enumerate() {
+fn load<const N: usize>(values: &[impl Copy + Into<i128>], stride: usize, out: &mut [[u64; N]]) {
+    for (i, out) in out.iter_mut().enumerate() {
         let value: i128 = values[i * stride].into();
-        out.set(std::array::from_fn(|k| (value >> (64 * k).min(127)) as u64));
+        *out = std::array::from_fn(|k| (value >> (64 * k).min(127)) as u64);
     }
 }
 
-#[inline(always)]
-fn biased<const N: usize>(mut value: [u64; N]) -> [u64; N] {
-    value[N - 1] ^= 1 << 63;
-    value
-}
-
-impl<const N: usize, const SUM: usize> Machine for Wrapping<'_, N, SUM> {
+impl<const N: usize> Machine for Wrapping<'_, N> {
     const LANES: usize = 1;
     type Value = [u64; N];
     type Weight = Words;
-    type Sum = [u64; SUM];
+    /// One for each word of the values.
+    type Sum = [Sum; N];
 
-    fn zeros(&self) -> ([u64; N], Words, [u64; SUM]) {
-        ([0; N], [0; 4], [0; SUM])
+    fn zeros(&self) -> ([u64; N], Words, [Sum; N]) {
+        ([0; N], [0; 4], [[0; 6]; N])
     }
 
     #[inline(always)]
-    fn load(&self, column: usize, row: usize, stride: usize, out: &[Cell<[u64; N]>]) {
+    fn load(&self, column: usize, row: usize, stride: usize, out: &mut [[u64; N]]) {
         match self.columns[column] {
             Integers::U64(values) => load(&values[row..], stride, out),
             Integers::I64(values) => load(&values[row..], stride, out),
@@ -87,27 +82,33 @@ impl<const N: usize, const SUM: usize> Machine for Wrapping<'_, N, SUM> {
     }
 
     #[inline(always)]
-    fn add(&self, a: [u64; N], b: [u64; N]) -> [u64; N] {
+    fn add(&self, &a: &[u64; N], &b: &[u64; N]) -> [u64; N] {
         pasta::add(a, b)
     }
 
     #[inline(always)]
-    fn sub(&self, a: [u64; N], b: [u64; N]) -> [u64; N] {
+    fn sub(&self, &a: &[u64; N], &b: &[u64; N]) -> [u64; N] {
         pasta::subtract(a, b).0
     }
 
     #[inline(always)]
-    fn mul(&self, a: [u64; N], b: [u64; N]) -> [u64; N] {
+    fn mul(&self, &a: &[u64; N], &b: &[u64; N]) -> [u64; N] {
         pasta::multiply(&a, &b)
     }
 
     #[inline(always)]
-    fn sum(&self, sum: &mut [u64; SUM], a: [u64; N]) {
-        *sum = pasta::add(*sum, pasta::multiply(&biased(a), &[1]));
+    fn sum(&self, sums: &mut [Sum; N], a: &[[u64; N]]) {
+        for &(mut value) in a {
+            value[N - 1] ^= SIGN;
+            // A block has far fewer than 2^64 values, so two words hold each sum.
+            for (sum, word) in sums.iter_mut().zip(value) {
+                [sum[0], sum[1]] = pasta::add([sum[0], sum[1]], [word, 0]);
+            }
+        }
     }
 
     #[inline(always)]
-    fn sum_weighted(&self, sum: &mut [u64; SUM], a: [u64; N], weight: &Words) {
-        *sum = pasta::add(*sum, pasta::multiply(weight, &biased(a)));
+    fn sum_weighted(&self, sums: &mut [Sum; N], a: &[[u64; N]], weights: &[Words]) {
+        pasta::add_products(sums, weights, a, SIGN);
     }
 }
