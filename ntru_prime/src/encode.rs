@@ -4,15 +4,15 @@ mod radix;
 #[cfg(test)]
 mod tests;
 
-use crate::element::{Element, P, nearest_third};
+use crate::element::{Element, P, ROWS, nearest_third};
 use crate::field::{HALF_Q, Q};
-use crate::simd::{Backend, Lanes, Simd, dispatch, kernel};
+use crate::simd::{Backend, Lanes, Simd, array, dispatch, kernel, window};
 use radix::Radix;
 
 /// Each coefficient plus 2295.
-static FULL: Radix = Radix::new(Q as u32);
+const FULL: Radix = Radix::new(Q as u32);
 /// A third of each coefficient plus 765, once it is rounded to a multiple of 3.
-static ROUNDED: Radix = Radix::new(Q as u32 / 3 + 1);
+const ROUNDED: Radix = Radix::new(Q as u32 / 3 + 1);
 
 pub(crate) const FULL_BYTES: usize = FULL.bytes;
 pub(crate) const ROUNDED_BYTES: usize = ROUNDED.bytes;
@@ -40,22 +40,23 @@ pub(crate) fn round_and_encode(backend: Backend, bytes: &mut [u8; ROUNDED_BYTES]
 
 /// Every string decodes to some polynomial, as the specification has it.
 pub(crate) fn decode_full(backend: Backend, bytes: &[u8; FULL_BYTES]) -> Element {
-    decode(backend, &FULL, bytes, 1)
+    decode::<1>(backend, bytes)
 }
 
 pub(crate) fn decode_rounded(backend: Backend, bytes: &[u8; ROUNDED_BYTES]) -> Element {
-    decode(backend, &ROUNDED, bytes, 3)
+    decode::<3>(backend, bytes)
 }
 
-fn decode(backend: Backend, radix: &Radix, bytes: &[u8], spacing: i16) -> Element {
+fn decode<const SPACING: i16>(backend: Backend, bytes: &[u8]) -> Element {
     let mut a = Element::ZERO;
     let digits = &mut a;
     dispatch!(backend, |s| kernel!(s, {
+        let radix = const { if SPACING == 1 { &FULL } else { &ROUNDED } };
         radix.decode(s, digits, bytes);
         for row in digits.iter_mut() {
             s.store(
                 row,
-                s.mul_low(s.load(row), s.splat(spacing)) - s.splat(HALF_Q),
+                s.mul_low(s.load(row), s.splat(SPACING)) - s.splat(HALF_Q),
             );
         }
     }));
@@ -82,10 +83,19 @@ pub(crate) fn encode_small(backend: Backend, a: &Element) -> [u8; SMALL_BYTES] {
 /// branch on a secret key.
 pub(crate) fn decode_small(backend: Backend, bytes: &[u8; SMALL_BYTES]) -> Element {
     let mut a = Element::ZERO;
-    let lanes = a.as_flattened_mut();
+    let (rows, mut padded) = (&mut a, [0; 4 * ROWS]);
+    padded[..SMALL_BYTES].copy_from_slice(bytes);
     dispatch!(backend, |s| kernel!(s, {
-        for (four, &byte) in lanes.as_chunks_mut::<4>().0.iter_mut().zip(bytes) {
-            *four = [0, 2, 4, 6].map(|shift| i16::from(byte >> shift & 3).wrapping_sub(1));
+        // Lane i takes bits 2i and 2i + 1 of its half of the word to the top, and then down.
+        let shifts = s.load(&std::array::from_fn(|i| 1 << (14 - i % 8 * 2)));
+        for (row, word) in rows.iter_mut().zip(padded.as_chunks::<4>().0) {
+            let [low, high] = array!(2, |i| s
+                .join_lanes(s.splat(i16::from_le_bytes(*window(word, 2 * i)))));
+            let codes = s.mul_low(s.split_words(s.blend(4, high, low)), shifts);
+            s.store(
+                row,
+                (s.mul_high(codes, s.splat(4)) & s.splat(3)) - s.splat(1),
+            );
         }
     }));
     a.clear_padding();

@@ -62,9 +62,10 @@ impl Stage {
     /// Runs it on its own output, which means nothing and takes the same time as real input.
     pub fn repeat(self, backend: Backend, input: &Poly, times: usize) {
         let [mut out, mut a, mut b] = [Spectrum::ZERO; 3];
-        let mut product = Product::ZERO;
+        let (mut product, mut residue) = (Product::ZERO, input.0);
         for _ in 0..times {
             let (out, a, b, product) = black_box((&mut out, &mut a, &mut b, &mut product));
+            let residue = black_box(&mut residue);
             dispatch!(backend, |s| match self {
                 Self::GoodRader => steps::good_rader(s, out, &*input.0),
                 Self::Radix32 => steps::radix_3_2(s, out),
@@ -77,7 +78,7 @@ impl Stage {
                 Self::BruunInverse => steps::bruun_inverse(s, out),
                 Self::Radix32Inverse => steps::radix_3_2_inverse(s, out),
                 Self::GoodRaderInverse => steps::good_rader_inverse(s, product, a),
-                Self::Fold => _ = black_box(&fold(s, product)),
+                Self::Fold => fold(s, residue, product),
             });
         }
     }

@@ -70,29 +70,36 @@ impl Engine {
         }
     }
 
-    pub(crate) fn prepare(self, a: &Element) -> Factor {
-        let mut factor = Factor::ZERO;
+    /// Results go to the caller's memory, since returning kilobytes costs a copy.
+    pub(crate) fn prepare(self, factor: &mut Factor, a: &Element) {
         match self.multiplier {
             Multiplier::GoodRaderBruun => {
-                dispatch!(self.backend, |s| good_rader_bruun::forward(
-                    s,
-                    &mut factor,
-                    &**a
-                ));
+                dispatch!(self.backend, |s| good_rader_bruun::forward(s, factor, &**a));
             }
             _ => factor[..ROWS].copy_from_slice(&**a),
         }
-        factor
     }
 
-    /// Good–Thomas needs `b` to be small.
-    pub(crate) fn product(self, a: &Factor, b: &Factor) -> Element {
-        let plain = |factor| window(factor, 0);
+    /// Good–Thomas needs one factor to be small.
+    pub(crate) fn product(self, out: &mut Element, a: &Factor, b: &Factor) {
+        let (plain_a, plain_b) = (window(&**a, 0), window(&**b, 0));
         dispatch!(self.backend, |s| match self.multiplier {
-            Multiplier::GoodRaderBruun => good_rader_bruun::multiply(s, a, b),
+            Multiplier::GoodRaderBruun => good_rader_bruun::multiply(s, out, a, b),
             Multiplier::GoodSchonhageBruun =>
-                good_schonhage_bruun::multiply(s, plain(&**a), plain(&**b)),
-            Multiplier::GoodThomas => good_thomas::multiply(s, plain(&**a), plain(&**b)),
-        })
+                good_schonhage_bruun::multiply(s, out, plain_a, plain_b),
+            Multiplier::GoodThomas => good_thomas::multiply(s, out, plain_a, plain_b),
+        });
+    }
+
+    pub(crate) fn multiply_by_factor(self, a: &mut Element, b: &Factor) {
+        let mut factor = Factor::ZERO;
+        self.prepare(&mut factor, a);
+        self.product(a, &factor, b);
+    }
+
+    pub(crate) fn multiply_by(self, a: &mut Element, b: &Element) {
+        let mut factor = Factor::ZERO;
+        self.prepare(&mut factor, b);
+        self.multiply_by_factor(a, &factor);
     }
 }

@@ -71,7 +71,9 @@ impl Engine {
     }
 
     fn mul_unchecked(self, a: &Poly, b: &Poly) -> Poly {
-        Poly(self.product(&self.prepare(&a.0), &self.prepare(&b.0)))
+        let mut product = a.clone();
+        self.multiply_by(&mut product.0, &b.0);
+        product
     }
 }
 

@@ -5,13 +5,15 @@
 //! ciphertext is `encryption ‖ hash(2, d, hash(4, public key))`, and the shared secret is
 //! `hash(1, d, ciphertext)`. For any other ciphertext it is `hash(0, digest of ρ, ciphertext)`.
 
+use std::marker::PhantomData;
+
 use rand_core::TryCryptoRng;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::Zeroize;
 
 use crate::hash::{self, DIGEST_BYTES, Digest, hash};
 use crate::multiply::Factor;
-use crate::wipe::{DEEP, SHALLOW, with_stack_wiped};
+use crate::wipe::{Depth, with_stack_wiped};
 use crate::{Engine, Error, SharedSecret};
 
 /// Deterministic encryption of a random input. Byte strings have the lengths named here.
@@ -21,9 +23,11 @@ pub(crate) trait Scheme {
     const INPUT_BYTES: usize;
     const ENCRYPTION_BYTES: usize;
 
-    /// The keys' polynomials, prepared for products.
-    type Public: Clone;
-    type Secret: Clone + AsMut<[Factor]>;
+    /// How many polynomials each key keeps, prepared for products.
+    const PUBLIC_FACTORS: usize;
+    const SECRET_FACTORS: usize;
+    const GENERATION_DEPTH: Depth;
+
     type Input;
 
     fn generate<R: TryCryptoRng + ?Sized>(
@@ -32,15 +36,15 @@ pub(crate) trait Scheme {
         public: &mut [u8],
         secret: &mut [u8],
     ) -> Result<(), R::Error>;
-    fn prepare_public(engine: Engine, public: &[u8]) -> Self::Public;
-    fn prepare_secret(engine: Engine, secret: &[u8]) -> Self::Secret;
+    fn prepare_public(engine: Engine, factors: &mut [Factor], public: &[u8]);
+    fn prepare_secret(engine: Engine, factors: &mut [Factor], secret: &[u8]);
 
     fn random_input<R: TryCryptoRng + ?Sized>(
         engine: Engine,
         rng: &mut R,
     ) -> Result<Self::Input, R::Error>;
-    fn encrypt(engine: Engine, out: &mut [u8], key: &Self::Public, input: &Self::Input);
-    fn decrypt(engine: Engine, key: &Self::Secret, encryption: &[u8]) -> Self::Input;
+    fn encrypt(engine: Engine, out: &mut [u8], key: &[Factor], input: &Self::Input);
+    fn decrypt(engine: Engine, key: &[Factor], encryption: &[u8]) -> Self::Input;
 
     /// What stands for the input in the hashes.
     fn digest(engine: Engine, input: &Self::Input) -> Digest;
@@ -53,15 +57,17 @@ pub(crate) struct PublicKey<S: Scheme> {
     engine: Engine,
     pub bytes: Box<[u8]>,
     hash: Digest,
-    prepared: Box<S::Public>,
+    factors: Box<[Factor]>,
+    scheme: PhantomData<S>,
 }
 
 /// All on the heap, so that moving a key leaves no copy behind.
 #[derive(Clone)]
 pub(crate) struct SecretKey<S: Scheme> {
     pub bytes: Box<[u8]>,
-    prepared: Box<S::Secret>,
+    factors: Box<[Factor]>,
     rejection: Box<Digest>,
+    scheme: PhantomData<S>,
 }
 
 pub(crate) const fn secret_key_bytes<S: Scheme>() -> usize {
@@ -74,11 +80,14 @@ pub(crate) const fn ciphertext_bytes<S: Scheme>() -> usize {
 
 impl<S: Scheme> PublicKey<S> {
     pub(crate) fn new(engine: Engine, bytes: &[u8]) -> Self {
+        let mut factors = blank(S::PUBLIC_FACTORS);
+        S::prepare_public(engine, &mut factors, bytes);
         Self {
             engine,
             bytes: bytes.into(),
             hash: hash(hash::PUBLIC_KEY, &[bytes]),
-            prepared: Box::new(S::prepare_public(engine, bytes)),
+            factors,
+            scheme: PhantomData,
         }
     }
 
@@ -87,7 +96,7 @@ impl<S: Scheme> PublicKey<S> {
         rng: &mut R,
         ciphertext: &mut [u8],
     ) -> Result<SharedSecret, R::Error> {
-        with_stack_wiped::<SHALLOW, _>(|| {
+        with_stack_wiped(Depth::Products(self.engine.multiplier), || {
             let digest = self.hide(ciphertext, &S::random_input(self.engine, rng)?);
             Ok(SharedSecret(hash(hash::SESSION, &[&digest, ciphertext])))
         })
@@ -96,7 +105,7 @@ impl<S: Scheme> PublicKey<S> {
     /// Writes the input's ciphertext, and returns its digest.
     pub(crate) fn hide(&self, ciphertext: &mut [u8], input: &S::Input) -> Digest {
         let (encryption, confirmation) = ciphertext.split_at_mut(S::ENCRYPTION_BYTES);
-        S::encrypt(self.engine, encryption, &self.prepared, input);
+        S::encrypt(self.engine, encryption, &self.factors, input);
         let digest = S::digest(self.engine, input);
         confirmation.copy_from_slice(&hash(hash::CONFIRMATION, &[&digest, &self.hash]));
         digest
@@ -108,7 +117,7 @@ impl<S: Scheme> SecretKey<S> {
         engine: Engine,
         rng: &mut R,
     ) -> Result<(Self, PublicKey<S>), R::Error> {
-        with_stack_wiped::<DEEP, _>(|| {
+        with_stack_wiped(S::GENERATION_DEPTH, || {
             // On the stack, which is wiped even if the generator fails.
             let bytes = &mut [0; LONGEST][..secret_key_bytes::<S>()];
             let (secret, rest) = bytes.split_at_mut(S::SECRET_BYTES);
@@ -128,25 +137,28 @@ impl<S: Scheme> SecretKey<S> {
             return Err(Error::DamagedSecretKey);
         }
         Ok((
-            with_stack_wiped::<SHALLOW, _>(|| Self::prepare(engine, bytes)),
+            with_stack_wiped(Depth::Transforms, || Self::prepare(engine, bytes)),
             public,
         ))
     }
 
     fn prepare(engine: Engine, bytes: &[u8]) -> Self {
         let rho = &bytes[S::SECRET_BYTES + S::PUBLIC_BYTES..][..S::INPUT_BYTES];
+        let mut factors = blank(S::SECRET_FACTORS);
+        S::prepare_secret(engine, &mut factors, &bytes[..S::SECRET_BYTES]);
         Self {
             bytes: bytes.into(),
-            prepared: Box::new(S::prepare_secret(engine, &bytes[..S::SECRET_BYTES])),
+            factors,
             rejection: Box::new(S::digest_encoded(rho)),
+            scheme: PhantomData,
         }
     }
 
     pub(crate) fn decapsulate(&self, public: &PublicKey<S>, ciphertext: &[u8]) -> SharedSecret {
-        with_stack_wiped::<SHALLOW, _>(|| {
+        with_stack_wiped(Depth::Products(public.engine.multiplier), || {
             let input = S::decrypt(
                 public.engine,
-                &self.prepared,
+                &self.factors,
                 &ciphertext[..S::ENCRYPTION_BYTES],
             );
             let expected = &mut [0; LONGEST][..ciphertext.len()];
@@ -165,12 +177,13 @@ impl<S: Scheme> Drop for SecretKey<S> {
     fn drop(&mut self) {
         self.bytes.fill(0);
         zeroize::optimization_barrier(&*self.bytes);
-        (*self.prepared)
-            .as_mut()
-            .iter_mut()
-            .for_each(Zeroize::zeroize);
+        self.factors.iter_mut().for_each(Zeroize::zeroize);
         self.rejection.zeroize();
     }
+}
+
+fn blank(count: usize) -> Box<[Factor]> {
+    (0..count).map(|_| Factor::ZERO).collect()
 }
 
 /// No key or ciphertext is longer.

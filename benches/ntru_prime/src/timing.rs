@@ -27,12 +27,13 @@ pub fn microseconds<const N: usize>(mut jobs: [Job<'_>; N]) -> Result<[f64; N]> 
         let Some(job) = &mut jobs[i] else {
             return f64::NAN;
         };
+        // Not timed: the job before may have emptied the caches and the branch predictor.
+        job(1);
         let start = Instant::now();
         job(times);
         start.elapsed().as_secs_f64() * 1e6 / times as f64
     };
     let times: [usize; N] = std::array::from_fn(|i| {
-        sample(i, 1);
         (LENGTH / sample(i, 4)).clamp(1.0, 1e4) as usize
     });
     median_figures(ROUNDS, |i| Ok(sample(i, times[i])))

@@ -6,9 +6,10 @@
 
 use crate::element::{Element, P};
 use crate::field::const_for;
-use crate::simd::{Simd, WORDS, window, window_mut};
+use crate::simd::{Simd, WORDS, unroll, window, window_mut};
 
-const LEVELS: usize = P.next_power_of_two().ilog2() as usize;
+/// They take 761 digits down to one.
+const LEVELS: usize = 10;
 const LIMIT: u32 = 1 << 14;
 /// Vectors run past the end of a level, into bytes that are written later or never used.
 const PADDED_BYTES: usize = 1184;
@@ -91,30 +92,10 @@ impl Radix {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn encode<S: Simd>(&self, s: S, out: &mut [u8], digits: &mut Element) {
         let (digits, mut bytes) = (digits.as_flattened_mut(), [0; PADDED_BYTES]);
-        for level in &self.levels {
-            let pairs = level.ordinary_pairs();
-            let last = match digits[2 * pairs..level.digits] {
-                [low, high] => (low as u32).wrapping_add(level.range.wrapping_mul(high as u32)),
-                _ => digits[2 * pairs] as u32,
-            };
-            for first in (0..pairs).step_by(WORDS) {
-                let both = s.join_lanes(s.load(window(digits, 2 * first)));
-                let high =
-                    s.mul_low_words(s.shift_right(both, 16), s.splat_words(level.range as i32));
-                let joined = (both & s.splat_words(0xffff)) + high;
-                let start = level.start + first * level.width;
-                match level.width {
-                    1 => *window_mut(&mut bytes, start) = s.narrow_to_bytes(joined),
-                    _ => {
-                        let halves = s.narrow(joined).map(i16::to_le_bytes);
-                        *window_mut::<_, 16>(&mut bytes, start) = *window(halves.as_flattened(), 0);
-                    }
-                }
-                *window_mut(digits, first) =
-                    s.narrow(s.shift_right(joined, 8 * level.width as i32));
-            }
-            digits[pairs] = level.last.write(&mut bytes, last);
-        }
+        // Unrolled, so that every range and offset is a constant.
+        unroll!(2, |i| unroll!(LEVELS / 2, |j| self.levels
+            [LEVELS / 2 * i + j]
+            .join(s, &mut bytes, digits)));
         self.top.write(&mut bytes, digits[0] as u32);
         out.copy_from_slice(&bytes[..self.bytes]);
     }
@@ -125,35 +106,9 @@ impl Radix {
         let (digits, mut bytes) = (digits.as_flattened_mut(), [0; PADDED_BYTES]);
         bytes[..self.bytes].copy_from_slice(encoded);
         digits[0] = (self.top.read(&bytes, 0) % self.top.range) as i16;
-        for level in self.levels.iter().rev() {
-            let pairs = level.ordinary_pairs();
-            let last = level.last.read(&bytes, digits[pairs]);
-            let divisor = Divisor::new(s, level.range);
-            // Downwards, so that no digit is overwritten before it is read.
-            for first in (0..pairs.div_ceil(WORDS)).rev().map(|i| i * WORDS) {
-                let start = level.start + first * level.width;
-                let shed = match level.width {
-                    1 => s.widen_bytes(window(&bytes, start)),
-                    _ => {
-                        let halves: &[_; WORDS] = window(bytes[start..].as_chunks().0, 0);
-                        s.widen(&halves.map(i16::from_le_bytes)) & s.splat_words(0xffff)
-                    }
-                };
-                let kept = s.shift_left(s.widen(window(digits, first)), 8 * level.width as i32);
-                let [low, high] = divisor.digits(s, kept | shed);
-                s.store(
-                    window_mut(digits, 2 * first),
-                    s.split_words(low | s.shift_left(high, 16)),
-                );
-            }
-            match &mut digits[2 * pairs..level.digits] {
-                [low, high] => {
-                    *low = (last % level.range) as i16;
-                    *high = (last / level.range % level.last.range) as i16;
-                }
-                alone => alone[0] = last as i16,
-            }
-        }
+        unroll!(2, |i| unroll!(LEVELS / 2, |j| self.levels
+            [LEVELS - 1 - LEVELS / 2 * i - j]
+            .split(s, digits, &bytes)));
     }
 }
 
@@ -162,6 +117,63 @@ impl Level {
     #[inline(always)]
     fn ordinary_pairs(&self) -> usize {
         (self.digits - 1) / 2
+    }
+
+    /// Writes this level's bytes, and leaves the next level's digits.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn join<S: Simd>(&self, s: S, bytes: &mut [u8], digits: &mut [i16]) {
+        let pairs = self.ordinary_pairs();
+        let last = match digits[2 * pairs..self.digits] {
+            [low, high] => (low as u32).wrapping_add(self.range.wrapping_mul(high as u32)),
+            _ => digits[2 * pairs] as u32,
+        };
+        for first in (0..pairs.div_ceil(WORDS)).map(|i| i * WORDS) {
+            let both = s.join_lanes(s.load(window(digits, 2 * first)));
+            let high = s.mul_low_words(s.shift_right(both, 16), s.splat_words(self.range as i32));
+            let joined = (both & s.splat_words(0xffff)) + high;
+            let start = self.start + first * self.width;
+            match self.width {
+                1 => *window_mut(bytes, start) = s.narrow_to_bytes(joined),
+                _ => {
+                    let halves = s.narrow(joined).map(i16::to_le_bytes);
+                    *window_mut::<_, 16>(bytes, start) = *window(halves.as_flattened(), 0);
+                }
+            }
+            *window_mut(digits, first) = s.narrow(s.shift_right(joined, 8 * self.width as i32));
+        }
+        digits[pairs] = self.last.write(bytes, last);
+    }
+
+    /// Undoes [`Self::join`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn split<S: Simd>(&self, s: S, digits: &mut [i16], bytes: &[u8]) {
+        let pairs = self.ordinary_pairs();
+        let last = self.last.read(bytes, digits[pairs]);
+        let divisor = Divisor::new(s, self.range);
+        // Downwards, so that no digit is overwritten before it is read.
+        for first in (0..pairs.div_ceil(WORDS)).rev().map(|i| i * WORDS) {
+            let start = self.start + first * self.width;
+            let shed = match self.width {
+                1 => s.widen_bytes(window(bytes, start)),
+                _ => {
+                    let halves: &[_; WORDS] = window(bytes[start..].as_chunks().0, 0);
+                    s.widen(&halves.map(i16::from_le_bytes)) & s.splat_words(0xffff)
+                }
+            };
+            let kept = s.shift_left(s.widen(window(digits, first)), 8 * self.width as i32);
+            let [low, high] = divisor.digits(s, kept | shed);
+            s.store(
+                window_mut(digits, 2 * first),
+                s.split_words(low | s.shift_left(high, 16)),
+            );
+        }
+        match &mut digits[2 * pairs..self.digits] {
+            [low, high] => {
+                *low = (last % self.range) as i16;
+                *high = (last / self.range % self.last.range) as i16;
+            }
+            alone => alone[0] = last as i16,
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) fn invert_triple(backend: Backend, a: &Element) -> Element {
 fn invert<S: Simd>(s: S, a: &Element) -> Element {
     let start = [REVERSED_MODULUS, reversed(a.coefficients())];
     let mut heads = [Head::ZERO; 2];
-    let [mut fg, mut vr] = [[Spectrum::ZERO; 2]; 2];
+    let (mut fg, mut vr) = ([Spectrum::ZERO; 2], [Spectrum::ZERO; 2]);
     for i in 0..2 {
         heads[i].copy_from_slice(&start[i][..HEAD_ROWS]);
         transform::forward(s, &mut fg[i], &*start[i]);
@@ -54,8 +54,8 @@ fn invert<S: Simd>(s: S, a: &Element) -> Element {
             0 => vr = spectra[1],
             _ => apply(s, &spectra, &mut vr),
         }
-        for (head, mut spectrum) in heads.iter_mut().zip(fg) {
-            transform::inverse(s, &mut product, &mut spectrum);
+        for (head, spectrum) in heads.iter_mut().zip(&fg) {
+            transform::inverse(s, &mut product, &mut spectrum.clone());
             let lanes = &product.as_flattened()[done + JUMP..][..=JUMP];
             head.as_flattened_mut().copy_from_slice(lanes);
         }

@@ -7,9 +7,8 @@ use crate::simd::{LANES, Modular, Rows, kernel, window};
 pub(crate) type Product = Rows<102>;
 
 /// `x^(761 + i) = x^i + x^(i + 1)`. Coefficients must be below 2^15/3.
-pub(crate) fn fold<S: Modular>(s: S, product: &Product) -> Element {
-    let mut residue = Element::ZERO;
-    let out = &mut residue;
+pub(crate) fn fold<S: Modular>(s: S, residue: &mut Element, product: &Product) {
+    let out = &mut *residue;
     kernel!(s, {
         let mut below = s.splat(0);
         for i in 0..ROWS {
@@ -20,5 +19,4 @@ pub(crate) fn fold<S: Modular>(s: S, product: &Product) -> Element {
         }
     });
     residue.clear_padding();
-    residue
 }

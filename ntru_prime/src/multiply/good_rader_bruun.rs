@@ -105,11 +105,11 @@ pub(crate) fn inverse<S: Modular>(s: S, product: &mut Product, spectrum: &mut Sp
 }
 
 /// The product in the NTRU Prime ring of two results of [`forward`].
-pub(crate) fn multiply<S: Modular>(s: S, a: &Spectrum, b: &Spectrum) -> Element {
+pub(crate) fn multiply<S: Modular>(s: S, out: &mut Element, a: &Spectrum, b: &Spectrum) {
     let (mut spectrum, mut product) = (Spectrum::ZERO, Product::ZERO);
     pointwise(s, &mut spectrum, a, b);
     inverse(s, &mut product, &mut spectrum);
-    fold(s, &product)
+    fold(s, out, &product);
 }
 
 /// Adds two results of [`pointwise`].

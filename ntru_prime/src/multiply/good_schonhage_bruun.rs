@@ -50,7 +50,8 @@ static TRINOMIALS: [[Trinomial; 2]; 2] = [
 ];
 
 /// Takes centred coefficients.
-pub(crate) fn multiply<S: Modular>(s: S, a: &[Row; ROWS], b: &[Row; ROWS]) -> Element {
+#[inline(never)] // Keeps its large frame out of the other multipliers' stack.
+pub(crate) fn multiply<S: Modular>(s: S, out: &mut Element, a: &[Row; ROWS], b: &[Row; ROWS]) {
     let (mut left, mut right, mut product) = (EMPTY, EMPTY, Product::ZERO);
     good_radix_3(s, &mut left, a);
     good_radix_3(s, &mut right, b);
@@ -64,7 +65,7 @@ pub(crate) fn multiply<S: Modular>(s: S, a: &[Row; ROWS], b: &[Row; ROWS]) -> El
         schonhage_inverse(s, left);
     }
     good_radix_3_inverse(s, &mut product, &left);
-    fold(s, &product)
+    fold(s, out, &product);
 }
 
 /// The high halves are zero until the first rotation, so they are left alone.

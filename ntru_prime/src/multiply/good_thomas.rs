@@ -96,11 +96,12 @@ fn load<S: Modular>(s: S, twiddles: &Radix8) -> [WideBarrett<S>; 7] {
     array!(7, |i| twiddles[i].load(s, FM))
 }
 
-/// Takes centred coefficients, and coefficients of at most 2.
-pub(crate) fn multiply<S: Modular>(s: S, big: &[Row; ROWS], small: &[Row; ROWS]) -> Element {
+/// Takes centred coefficients, which in either factor are at most 2.
+#[inline(never)] // Keeps its large frame out of the other multipliers' stack.
+pub(crate) fn multiply<S: Modular>(s: S, out: &mut Element, a: &[Row; ROWS], b: &[Row; ROWS]) {
     let (mut left, mut right, mut product) = (EMPTY, EMPTY, Product::ZERO);
-    good_radix_3(s, &mut left, big);
-    good_radix_3(s, &mut right, small);
+    good_radix_3(s, &mut left, a);
+    good_radix_3(s, &mut right, b);
     for u in 0..3 {
         split(s, &mut left[u], u);
         split(s, &mut right[u], u);
@@ -108,7 +109,7 @@ pub(crate) fn multiply<S: Modular>(s: S, big: &[Row; ROWS], small: &[Row; ROWS])
         merge(s, &mut left[u], u);
     }
     good_radix_3_inverse(s, &mut product, &left);
-    fold(s, &product)
+    fold(s, out, &product);
 }
 
 fn good_radix_3<S: Modular>(s: S, spectrum: &mut Spectrum, a: &[Row; ROWS]) {

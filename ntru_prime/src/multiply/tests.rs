@@ -20,7 +20,8 @@ fn extremes(size: i16) -> Vec<Element> {
 fn check(a: &Element, b: &Element, b_is_small: bool) {
     let expected = schoolbook(a, b);
     for engine in engines().filter(|e| b_is_small || e.multiplier != Multiplier::GoodThomas) {
-        let actual = engine.product(&engine.prepare(a), &engine.prepare(b));
+        let mut actual = *a;
+        engine.multiply_by(&mut actual, b);
         assert_eq!(*actual, *expected, "{engine:?}");
     }
 }
@@ -56,13 +57,14 @@ fn spectrum_bound() -> Spectrum {
 
 #[test]
 fn no_lane_of_good_rader_bruun_can_overflow() {
-    let a = spectrum_bound();
-    assert_eq!(*good_rader_bruun::multiply(Bounds, &a, &a), *bound(HALF_Q));
+    let (a, mut out) = (spectrum_bound(), Element::ZERO);
+    good_rader_bruun::multiply(Bounds, &mut out, &a, &a);
+    assert_eq!(*out, *bound(HALF_Q));
 }
 
 /// The inversion multiplies sums of products again, without leaving the transform.
 #[test]
-fn sums_of_products_are_no_larger_than_transforms() {
+fn no_lane_of_a_chain_of_sums_of_products_can_overflow() {
     let (a, mut product) = (spectrum_bound(), Spectrum::ZERO);
     let mut operand = a;
     operand
@@ -85,14 +87,16 @@ fn sums_of_products_are_no_larger_than_transforms() {
 
 #[test]
 fn no_lane_of_good_schonhage_bruun_can_overflow() {
-    let a = bound(HALF_Q);
-    assert_eq!(*good_schonhage_bruun::multiply(Bounds, &a, &a), *a);
+    let (a, mut out) = (bound(HALF_Q), Element::ZERO);
+    good_schonhage_bruun::multiply(Bounds, &mut out, &a, &a);
+    assert_eq!(*out, *a);
 }
 
 #[test]
 fn no_lane_of_good_thomas_can_overflow() {
-    let a = bound(HALF_Q);
-    assert_eq!(*good_thomas::multiply(Bounds, &a, &bound(2)), *a);
+    let (a, mut out) = (bound(HALF_Q), Element::ZERO);
+    good_thomas::multiply(Bounds, &mut out, &a, &bound(2));
+    assert_eq!(*out, *a);
 }
 
 #[test]

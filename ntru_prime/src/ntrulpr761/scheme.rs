@@ -15,6 +15,7 @@ use crate::multiply::Factor;
 use crate::sample::{self, Entropy};
 use crate::simd::{Backend, LANES, Modular, Row, Simd, dispatch, kernel, window, window_mut};
 use crate::transform::Scheme;
+use crate::wipe::Depth;
 
 const WEIGHT: usize = 250;
 const SEED_BYTES: usize = 32;
@@ -35,9 +36,11 @@ impl Scheme for LPrime {
     const ENCRYPTION_BYTES: usize = ROUNDED_BYTES + TOP_BYTES;
 
     /// G and A.
-    type Public = [Factor; 2];
+    const PUBLIC_FACTORS: usize = 2;
     /// a.
-    type Secret = [Factor; 1];
+    const SECRET_FACTORS: usize = 1;
+    const GENERATION_DEPTH: Depth = Depth::Generation;
+
     type Input = Bits;
 
     fn generate<R: TryCryptoRng + ?Sized>(
@@ -50,22 +53,27 @@ impl Scheme for LPrime {
         rng.try_fill_bytes(&mut public[..SEED_BYTES])?;
         rng.try_fill_bytes(&mut entropy)?;
         let a = sample::short(engine.backend, &entropy, WEIGHT);
-        let product = engine.product(&generator(engine, window(public, 0)), &engine.prepare(&a));
+        let mut product = generator(engine.backend, window(public, 0));
+        engine.multiply_by(&mut product, &a);
         encode::round_and_encode(engine.backend, window_mut(public, SEED_BYTES), &product);
         *window_mut(secret, 0) = encode::encode_small(engine.backend, &a);
         Ok(())
     }
 
-    fn prepare_public(engine: Engine, public: &[u8]) -> [Factor; 2] {
+    fn prepare_public(engine: Engine, factors: &mut [Factor], public: &[u8]) {
         let rounded = encode::decode_rounded(engine.backend, window(public, SEED_BYTES));
-        [
-            generator(engine, window(public, 0)),
-            engine.prepare(&rounded),
-        ]
+        engine.prepare(
+            &mut factors[0],
+            &generator(engine.backend, window(public, 0)),
+        );
+        engine.prepare(&mut factors[1], &rounded);
     }
 
-    fn prepare_secret(engine: Engine, secret: &[u8]) -> [Factor; 1] {
-        [engine.prepare(&encode::decode_small(engine.backend, window(secret, 0)))]
+    fn prepare_secret(engine: Engine, factors: &mut [Factor], secret: &[u8]) {
+        engine.prepare(
+            &mut factors[0],
+            &encode::decode_small(engine.backend, window(secret, 0)),
+        );
     }
 
     fn random_input<R: TryCryptoRng + ?Sized>(_: Engine, rng: &mut R) -> Result<Bits, R::Error> {
@@ -74,20 +82,19 @@ impl Scheme for LPrime {
         Ok(bits)
     }
 
-    fn encrypt(engine: Engine, out: &mut [u8], [generator, key]: &[Factor; 2], bits: &Bits) {
+    fn encrypt(engine: Engine, out: &mut [u8], key: &[Factor], bits: &Bits) {
         let entropy = expand(&hash(hash::SHORT_SEED, &[bits]));
-        let b = engine.prepare(&sample::short(engine.backend, &entropy, WEIGHT));
-        encode::round_and_encode(
-            engine.backend,
-            window_mut(out, 0),
-            &engine.product(generator, &b),
-        );
-        *window_mut(out, ROUNDED_BYTES) = hide_bits(engine.backend, &engine.product(key, &b), bits);
+        let (mut b, mut product) = (Factor::ZERO, Element::ZERO);
+        engine.prepare(&mut b, &sample::short(engine.backend, &entropy, WEIGHT));
+        engine.product(&mut product, &key[0], &b);
+        encode::round_and_encode(engine.backend, window_mut(out, 0), &product);
+        engine.product(&mut product, &key[1], &b);
+        *window_mut(out, ROUNDED_BYTES) = hide_bits(engine.backend, &product, bits);
     }
 
-    fn decrypt(engine: Engine, [a]: &[Factor; 1], encryption: &[u8]) -> Bits {
-        let rounded = encode::decode_rounded(engine.backend, window(encryption, 0));
-        let mask = engine.product(&engine.prepare(&rounded), a);
+    fn decrypt(engine: Engine, key: &[Factor], encryption: &[u8]) -> Bits {
+        let mut mask = encode::decode_rounded(engine.backend, window(encryption, 0));
+        engine.multiply_by_factor(&mut mask, &key[0]);
         recover_bits(engine.backend, &mask, window(encryption, ROUNDED_BYTES))
     }
 
@@ -100,8 +107,8 @@ impl Scheme for LPrime {
     }
 }
 
-fn generator(engine: Engine, seed: &Seed) -> Factor {
-    engine.prepare(&sample::uniform(engine.backend, &expand(seed)))
+fn generator(backend: Backend, seed: &Seed) -> Element {
+    sample::uniform(backend, &expand(seed))
 }
 
 /// AES-256 on a big-endian counter from zero, which here fits in its last byte.

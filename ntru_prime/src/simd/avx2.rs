@@ -2,11 +2,13 @@
 
 #![allow(unsafe_code)]
 
+use std::arch::asm;
 use std::arch::x86_64::*;
+use std::hint::black_box;
 use std::mem::transmute;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
-use super::{LANES, Lanes, Row, Simd, WORDS, WordRow, array, window};
+use super::{Aligned, LANES, Lanes, Row, Simd, WORDS, WordRow, array, window};
 
 /// Only [`Avx2::detect`] makes one, and every vector below comes from one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,6 +76,15 @@ impl Sub for Unpacked {
     }
 }
 
+/// Hides a constant. Given the pattern of [`Avx2::unzip`], LLVM turns four shuffles into eight.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut a: __m256i) -> __m256i {
+    // SAFETY: the assembly is empty.
+    unsafe { asm!("/* {} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags)) };
+    a
+}
+
 impl Avx2 {
     #[inline(always)]
     fn load_half(self, lanes: &[i16; 8]) -> __m128i {
@@ -91,7 +102,7 @@ impl Avx2 {
     fn unzip(self, a: Words) -> __m256i {
         avx2!({
             let order = _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
-            _mm256_shuffle_epi8(a.0, _mm256_broadcastsi128_si256(order))
+            _mm256_shuffle_epi8(a.0, opaque(_mm256_broadcastsi128_si256(order)))
         })
     }
 
@@ -121,6 +132,9 @@ impl Lanes for Avx2 {
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2")]
         fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
+            // An aligned local makes LLVM align the frame, so that no spill straddles cache lines.
+            let anchor = Aligned(0u8);
+            black_box(&anchor);
             kernel()
         }
         avx2!(with_avx2(kernel))

@@ -1,6 +1,10 @@
 //! The portable back end: each operation is its definition, a lane at a time.
+//!
+//! Products, comparisons and moves are never inlined. The compiler vectorises a short loop where it gives up on a whole
+//! kernel, and it cannot see that a result is a mask and turn its use into a branch.
 
 use std::array::from_fn;
+use std::hint::black_box;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
 use super::{LANES, Lanes, Row, Simd, WORDS, WordRow};
@@ -9,13 +13,14 @@ use super::{LANES, Lanes, Row, Simd, WORDS, WordRow};
 pub(crate) struct Portable;
 
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 pub(crate) struct Array<T, const N: usize>([T; N]);
 
 type Vector = Array<i16, LANES>;
 type Words = Array<i32, WORDS>;
 type Sum = Array<i32, LANES>;
 
-/// A loop with no closure, which is quick to compile and which the compiler can vectorise.
+/// `from_fn`, without a closure for the compiler to inline.
 macro_rules! lanes {
     (|$i:ident| $body:expr) => {{
         let (mut lanes, mut $i) = ([0; _], 0);
@@ -76,7 +81,7 @@ impl Lanes for Portable {
         Array([value; LANES])
     }
 
-    #[inline]
+    #[inline(never)]
     fn slide_up(self, below: Vector, a: Vector) -> Vector {
         lanes!(|i| if i == 0 {
             below.0[LANES - 1]
@@ -85,12 +90,13 @@ impl Lanes for Portable {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     fn slide_pairs(self, a: Vector, b: Vector, pairs: usize) -> Vector {
         let both = [a.0, b.0];
         lanes!(|i| both.as_flattened()[2 * pairs + i])
     }
 
+    #[inline(never)]
     fn columns(self, matrix: &[Row; LANES], first: usize) -> [Vector; 8] {
         from_fn(|column| lanes!(|i| matrix[i][first + column]))
     }
@@ -105,7 +111,7 @@ impl Lanes for Portable {
         [self.splat(values[0]), self.splat(values[1])]
     }
 
-    #[inline]
+    #[inline(never)]
     fn dot(self, [a, c]: [Vector; 2], [b, d]: [Vector; 2]) -> Sum {
         lanes!(|i| product(a.0[i], b.0[i]).wrapping_add(product(c.0[i], d.0[i])))
     }
@@ -125,38 +131,46 @@ impl Lanes for Portable {
         Array([value; WORDS])
     }
 
-    #[inline]
+    #[inline(never)]
     fn widen(self, lanes: &[i16; WORDS]) -> Words {
         Array(lanes.map(i32::from))
     }
 
-    #[inline]
+    #[inline(never)]
     fn narrow(self, a: Words) -> [i16; WORDS] {
         a.0.map(|word| word as i16)
     }
 
+    #[inline(never)]
     fn transpose_words(self, rows: [Words; WORDS]) -> [Words; WORDS] {
         from_fn(|column| lanes!(|i| rows[i].0[column]))
     }
 }
 
 impl Simd for Portable {
-    #[inline]
+    #[inline(never)]
     fn mul_low(self, a: Vector, b: Vector) -> Vector {
         lanes!(|i| a.0[i].wrapping_mul(b.0[i]))
     }
 
-    #[inline]
+    #[inline(never)]
     fn mul_high(self, a: Vector, b: Vector) -> Vector {
         lanes!(|i| (product(a.0[i], b.0[i]) >> 16) as i16)
     }
 
-    #[inline]
+    #[inline(never)]
     fn mul_round(self, a: Vector, b: Vector) -> Vector {
-        lanes!(|i| (product(a.0[i], b.0[i]).wrapping_add(1 << 14) >> 15) as i16)
+        // From the product's halves, for which more processors have instructions.
+        lanes!(|i| {
+            let (low, high) = (
+                a.0[i].wrapping_mul(b.0[i]) as u16,
+                (product(a.0[i], b.0[i]) >> 16) as i16,
+            );
+            (high << 1).wrapping_add(((low >> 14).wrapping_add(1) >> 1) as i16)
+        })
     }
 
-    #[inline]
+    #[inline(never)]
     fn halves(self, sum: Sum) -> [Vector; 2] {
         [
             lanes!(|i| sum.0[i] as i16),
@@ -164,22 +178,22 @@ impl Simd for Portable {
         ]
     }
 
-    #[inline]
+    #[inline(never)]
     fn greater(self, a: Vector, b: Vector) -> Vector {
         lanes!(|i| i16::from(a.0[i] > b.0[i]).wrapping_neg())
     }
 
-    #[inline]
+    #[inline(never)]
     fn equal(self, a: Vector, b: Vector) -> Vector {
         lanes!(|i| i16::from(a.0[i] == b.0[i]).wrapping_neg())
     }
 
-    #[inline]
+    #[inline(never)]
     fn select(self, mask: Vector, set: Vector, clear: Vector) -> Vector {
         clear ^ (mask & (set ^ clear))
     }
 
-    #[inline]
+    #[inline(never)]
     fn slide_down(self, a: Vector, above: Vector) -> Vector {
         lanes!(|i| if i == LANES - 1 {
             above.0[0]
@@ -188,64 +202,66 @@ impl Simd for Portable {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     fn splat_first(self, a: Vector) -> Vector {
         self.splat(a.0[0])
     }
 
-    #[inline]
+    #[inline(never)]
     fn join_lanes(self, a: Vector) -> Words {
         lanes!(|i| i32::from(a.0[2 * i] as u16) | i32::from(a.0[2 * i + 1]) << 16)
     }
 
-    #[inline]
+    #[inline(never)]
     fn split_words(self, a: Words) -> Vector {
         lanes!(|i| (a.0[i / 2] >> (16 * (i % 2))) as i16)
     }
 
-    #[inline]
+    #[inline(never)]
     fn widen_bytes(self, bytes: &[u8; WORDS]) -> Words {
         Array(bytes.map(i32::from))
     }
 
-    #[inline]
+    #[inline(never)]
     fn narrow_to_bytes(self, a: Words) -> [u8; WORDS] {
         a.0.map(|word| word as u8)
     }
 
-    #[inline]
+    #[inline(never)]
     fn mul_low_words(self, a: Words, b: Words) -> Words {
         lanes!(|i| a.0[i].wrapping_mul(b.0[i]))
     }
 
-    #[inline]
+    #[inline(never)]
     fn mul_high_words(self, a: Words, b: Words) -> Words {
         lanes!(|i| (i64::from(a.0[i]).wrapping_mul(b.0[i].into()) >> 32) as i32)
     }
 
-    #[inline]
+    #[inline(never)]
     fn shift_left(self, a: Words, bits: i32) -> Words {
         lanes!(|i| a.0[i] << bits)
     }
 
-    #[inline]
+    #[inline(never)]
     fn shift_right(self, a: Words, bits: i32) -> Words {
         lanes!(|i| (a.0[i] as u32 >> bits) as i32)
     }
 
-    #[inline]
+    #[inline(never)]
     fn min_max(self, a: Words, b: Words) -> [Words; 2] {
-        let disorder: Words = lanes!(|i| i32::from(a.0[i] as u32 > b.0[i] as u32).wrapping_neg());
+        let mut disorder: Words =
+            lanes!(|i| i32::from(a.0[i] as u32 > b.0[i] as u32).wrapping_neg());
+        black_box(&mut disorder);
         let swap = disorder & (a ^ b);
         [a ^ swap, b ^ swap]
     }
 
-    #[inline]
+    #[inline(never)]
     fn exchange(self, a: Words, mask: usize) -> Words {
         lanes!(|i| a.0[i ^ mask])
     }
 
-    #[inline]
+    #[inline(never)]
     fn blend(self, bit: usize, set: Words, clear: Words) -> Words {
         lanes!(|i| if i & bit != 0 { set.0[i] } else { clear.0[i] })
     }

@@ -13,6 +13,7 @@ use crate::multiply::Factor;
 use crate::sample;
 use crate::simd::{window, window_mut};
 use crate::transform::Scheme;
+use crate::wipe::Depth;
 
 const WEIGHT: usize = 286;
 
@@ -26,9 +27,11 @@ impl Scheme for Streamlined {
     const ENCRYPTION_BYTES: usize = ROUNDED_BYTES;
 
     /// h.
-    type Public = Factor;
+    const PUBLIC_FACTORS: usize = 1;
     /// f, and `1/g` modulo 3.
-    type Secret = [Factor; 2];
+    const SECRET_FACTORS: usize = 2;
+    const GENERATION_DEPTH: Depth = Depth::Inversion;
+
     type Input = Element;
 
     fn generate<R: TryCryptoRng + ?Sized>(
@@ -48,26 +51,25 @@ impl Scheme for Streamlined {
             }
         };
         let f = Self::random_input(engine, rng)?;
-        let h = engine.product(
-            &engine.prepare(&invert_triple(backend, &f)),
-            &engine.prepare(&g),
-        );
+        let mut h = invert_triple(backend, &f);
+        engine.multiply_by(&mut h, &g);
         encode::encode_full(backend, window_mut(public, 0), &h);
         *window_mut(secret, 0) = encode::encode_small(backend, &f);
         *window_mut(secret, SMALL_BYTES) = encode::encode_small(backend, &g_inverse);
         Ok(())
     }
 
-    fn prepare_public(engine: Engine, public: &[u8]) -> Factor {
-        engine.prepare(&encode::decode_full(engine.backend, window(public, 0)))
+    fn prepare_public(engine: Engine, factors: &mut [Factor], public: &[u8]) {
+        engine.prepare(
+            &mut factors[0],
+            &encode::decode_full(engine.backend, window(public, 0)),
+        );
     }
 
-    fn prepare_secret(engine: Engine, secret: &[u8]) -> [Factor; 2] {
-        let decode = |start| encode::decode_small(engine.backend, window(secret, start));
-        [
-            engine.prepare(&decode(0)),
-            engine.prepare(&decode(SMALL_BYTES)),
-        ]
+    fn prepare_secret(engine: Engine, factors: &mut [Factor], secret: &[u8]) {
+        for (factor, bytes) in factors.iter_mut().zip(secret.as_chunks().0) {
+            engine.prepare(factor, &encode::decode_small(engine.backend, bytes));
+        }
     }
 
     fn random_input<R: TryCryptoRng + ?Sized>(
@@ -79,18 +81,20 @@ impl Scheme for Streamlined {
         Ok(sample::short(engine.backend, &entropy, WEIGHT))
     }
 
-    fn encrypt(engine: Engine, out: &mut [u8], h: &Factor, r: &Element) {
-        let product = engine.product(h, &engine.prepare(r));
+    fn encrypt(engine: Engine, out: &mut [u8], key: &[Factor], r: &Element) {
+        let mut product = *r;
+        engine.multiply_by_factor(&mut product, &key[0]);
         encode::round_and_encode(engine.backend, window_mut(out, 0), &product);
     }
 
-    fn decrypt(engine: Engine, [f, g_inverse]: &[Factor; 2], encryption: &[u8]) -> Element {
-        let c = encode::decode_rounded(engine.backend, window(encryption, 0));
-        let mut e = engine.product(&engine.prepare(&c), f);
-        e.triple(engine.backend);
-        e.reduce_modulo_3(engine.backend);
+    fn decrypt(engine: Engine, key: &[Factor], encryption: &[u8]) -> Element {
+        let (f, g_inverse) = (&key[0], &key[1]);
+        let mut r = encode::decode_rounded(engine.backend, window(encryption, 0));
+        engine.multiply_by_factor(&mut r, f);
+        r.triple(engine.backend);
+        r.reduce_modulo_3(engine.backend);
         // A product of small polynomials stays within ±1522, so modulo q it is exact.
-        let mut r = engine.product(&engine.prepare(&e), g_inverse);
+        engine.multiply_by_factor(&mut r, g_inverse);
         r.reduce_modulo_3(engine.backend);
         force_weight(&mut r);
         r
