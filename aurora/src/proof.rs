@@ -1,0 +1,52 @@
+//! A proof's bytes: a kind, a version, two roots and a FRI proof.
+
+use binary_fields::BinaryField;
+
+use crate::Error;
+
+const KIND: &[u8; 4] = b"aurP";
+const VERSION: u8 = 1;
+
+/// A proof that a system is satisfied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof {
+    pub(crate) roots: [[u8; 32]; 2],
+    pub(crate) fri: fri::Proof,
+}
+
+impl Proof {
+    /// Checks the kind and the version. The rest is read while verifying.
+    pub fn from_bytes(mut bytes: Vec<u8>) -> Result<Self, Error> {
+        let truncated = Error::Refused(fri::Error::Truncated);
+        let rest = match bytes.strip_prefix(KIND).ok_or(Error::NotAProof)? {
+            [] => return Err(truncated),
+            [VERSION, rest @ ..] => rest,
+            &[version, ..] => return Err(Error::UnknownVersion { version }),
+        };
+        let &roots = rest.as_chunks().0.first_chunk().ok_or(truncated)?;
+        bytes.drain(..KIND.len() + 1 + size_of_val(&roots));
+        Ok(Self {
+            roots,
+            fri: fri::Proof::from_bytes(bytes).map_err(Error::Refused)?,
+        })
+    }
+
+    /// The encoding.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        [
+            KIND,
+            &[VERSION][..],
+            self.roots.as_flattened(),
+            self.fri.as_bytes(),
+        ]
+        .concat()
+    }
+}
+
+pub(crate) fn element_bytes<F: BinaryField>(elements: &[F]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(size_of_val(elements));
+    for word in elements.iter().flat_map(F::words) {
+        bytes.extend(word.to_le_bytes());
+    }
+    bytes
+}

@@ -1,0 +1,148 @@
+//! The real card, through NVIDIA's driver and run-time compiler.
+#![allow(unsafe_code)]
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use cudarc::driver::{
+    self, CudaContext, CudaFunction, CudaSlice, CudaStream, DevicePtr, DeviceRepr, DriverError,
+    LaunchConfig, PushKernelArg,
+};
+use cudarc::nvrtc::{self, CompileOptions, Ptx};
+
+use super::{ARGUMENTS, Buffer, Device, KERNELS};
+use crate::Error;
+
+const BLOCK: u32 = 128;
+
+/// An NVIDIA card. It needs the driver and NVRTC, of CUDA 12, where the system finds libraries.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    context: Arc<CudaContext>,
+    name: String,
+}
+
+impl Gpu {
+    /// Opens a card, counting from 0. Without one this is [`Error::NoGpu`]: nothing falls back to the CPU.
+    pub fn open(index: usize) -> Result<Self, Error> {
+        let no_gpu = |reason| Error::NoGpu { reason };
+        // SAFETY: loading the library runs only NVIDIA's own initialisers.
+        if !unsafe { driver::sys::is_culib_present() } {
+            return Err(no_gpu(
+                "NVIDIA's driver library, libcuda, was not found".into(),
+            ));
+        }
+        let refused = |error| no_gpu(format!("the driver refused card {index}: {error}"));
+        let count = CudaContext::device_count().map_err(refused)?;
+        if index >= count as usize {
+            return Err(no_gpu(format!(
+                "card {index} was asked for, but there are {count}"
+            )));
+        }
+        let context = CudaContext::new(index).map_err(refused)?;
+        // SAFETY: all work is on one stream, which orders it, and nothing is allocated yet.
+        unsafe { context.disable_event_tracking() };
+        Ok(Self {
+            name: context.name().map_err(refused)?,
+            context,
+        })
+    }
+
+    /// The card's model.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn load(&self, source: &str) -> Result<Arc<dyn Device>, Error> {
+        let (major, _) = self.context.compute_capability().map_err(failed)?;
+        // The driver compiles this for newer cards, which an older NVRTC does not know.
+        let module = self
+            .context
+            .load_module(compile(source, major.min(9))?)
+            .map_err(failed)?;
+        let function = |name| Ok((name, module.load_function(name).map_err(failed)?));
+        Ok(Arc::new(Card {
+            stream: self.context.default_stream(),
+            kernels: KERNELS
+                .into_iter()
+                .map(function)
+                .collect::<Result<_, Error>>()?,
+        }))
+    }
+}
+
+pub(super) fn compile(source: &str, major: i32) -> Result<Ptx, Error> {
+    // SAFETY: loading the library runs only NVIDIA's own initialisers.
+    if !unsafe { nvrtc::sys::is_culib_present() } {
+        return Err(Error::NoGpu {
+            reason: "NVIDIA's run-time compiler, libnvrtc, was not found".into(),
+        });
+    }
+    let options = vec![format!("--gpu-architecture=compute_{major}0")];
+    let compiled = nvrtc::compile_ptx_with_opts(
+        source,
+        CompileOptions {
+            options,
+            ..Default::default()
+        },
+    );
+    compiled.map_err(|error| Error::GpuFailed {
+        reason: format!("its kernels did not compile: {error}"),
+    })
+}
+
+fn failed(error: DriverError) -> Error {
+    Error::GpuFailed {
+        reason: error.to_string(),
+    }
+}
+
+struct Card {
+    stream: Arc<CudaStream>,
+    kernels: HashMap<&'static str, CudaFunction>,
+}
+
+#[repr(C)]
+struct Arguments([u64; ARGUMENTS]);
+
+// SAFETY: it is laid out as the kernels' struct of the same name.
+unsafe impl DeviceRepr for Arguments {}
+
+impl Device for Card {
+    fn allocate(&self, words: usize) -> Result<Box<dyn Buffer>, Error> {
+        // SAFETY: the engine reads back only what a kernel has written.
+        Ok(Box::new(
+            unsafe { self.stream.alloc::<u64>(words) }.map_err(failed)?,
+        ))
+    }
+
+    fn upload(&self, words: &[u64]) -> Result<Box<dyn Buffer>, Error> {
+        Ok(Box::new(self.stream.clone_htod(words).map_err(failed)?))
+    }
+
+    fn launch(&self, kernel: &'static str, arguments: [u64; ARGUMENTS]) -> Result<(), Error> {
+        let config = LaunchConfig {
+            grid_dim: (arguments[0].div_ceil(BLOCK.into()) as u32, 1, 1),
+            block_dim: (BLOCK, 1, 1),
+            shared_mem_bytes: 0,
+        };
+        let arguments = Arguments(arguments);
+        let mut builder = self.stream.launch_builder(&self.kernels[kernel]);
+        // SAFETY: every kernel takes one `Arguments`, and the engine sizes its buffers. A buffer is
+        // freed on this stream, so not before the launches that use it have ended.
+        unsafe { builder.arg(&arguments).launch(config) }.map_err(failed)?;
+        Ok(())
+    }
+}
+
+impl Buffer for CudaSlice<u64> {
+    fn address(&self) -> u64 {
+        self.device_ptr(self.stream()).0
+    }
+
+    fn download(&self) -> Result<Vec<u64>, Error> {
+        let words = self.stream().clone_dtoh(self).map_err(failed)?;
+        self.stream().synchronize().map_err(failed)?;
+        Ok(words)
+    }
+}

@@ -1,0 +1,175 @@
+//! How likely a word that is far from the code is to pass.
+//!
+//! With n points, rate ρ and a field F, the error is agreement^queries + (T·c + 4·ℓ²·n) / |F|.
+//! T counts the powers of challenges in the combination and in the folds. The last term is for
+//! the caller's own challenges, against each pair in a list of ℓ nearby codewords.
+//!
+//! | Bound | Agreement | c | ℓ |
+//! | --- | --- | --- | --- |
+//! | Unique decoding | (1 + ρ)/2 | n | 1 |
+//! | Johnson, for m ≥ 3 | √ρ·(1 + 1/2m) | (m + ½)⁷·n² / 2ρ^1.5 + (2m + 1)(n + 1)/√ρ | (m + ½)/ρ |
+//! | Conjectured | ρ·(1 + (2 + ⌈log 1/ρ⌉)/log \|F\|) | n | 1 |
+//!
+//! The first two are from "Proximity Gaps for Reed-Solomon Codes". Decisions use only exactly
+//! rounded operations, so that every machine derives the same parameters.
+
+use crate::Error;
+
+pub(super) const MAX_QUERIES: usize = 1024;
+
+/// Finding a collision of 256-bit digests takes 2^128 tries.
+const DIGEST_BITS: u32 = 128;
+
+/// Where the field has room, a test may hold this many claims of any degree bound.
+const ROOMY_CLAIMS: usize = 4096;
+
+/// How security is counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Soundness {
+    /// By theorems: unique decoding or Johnson's bound, whichever needs fewer queries.
+    #[default]
+    Proven,
+    /// By assuming that no word does much better than a random one. This halves the queries.
+    /// Nobody has proved it, and the form that goes right up to capacity is reported refuted.
+    Conjectured,
+}
+
+/// Each attempt at a false proof succeeds with probability at most 2^−bits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Security {
+    /// By theorems, with the hash function as a random oracle.
+    pub proven_bits: f64,
+    /// By [`Soundness::Conjectured`].
+    pub conjectured_bits: f64,
+    /// On at least this share of the domain, the words of an accepted test all agree with
+    /// polynomials within their bounds. It is for the kind of soundness that was asked for.
+    pub agreement: f64,
+}
+
+pub(super) struct Code {
+    pub(super) field_bits: usize,
+    pub(super) length: usize,
+    pub(super) degree_bound: usize,
+    /// The sum of the folding factors.
+    pub(super) folded: usize,
+}
+
+pub(super) struct Level {
+    pub(super) queries: usize,
+    pub(super) max_terms: u64,
+    pub(super) security: Security,
+}
+
+/// One row of the table.
+#[derive(Clone, Copy)]
+struct Bound {
+    agreement: f64,
+    per_term: f64,
+    fixed: f64,
+}
+
+impl Bound {
+    fn error(&self, queries: usize, terms: f64) -> f64 {
+        power(self.agreement, queries) + self.fixed + self.per_term * terms
+    }
+}
+
+impl Code {
+    pub(super) fn reach(
+        &self,
+        requested: u32,
+        soundness: Soundness,
+        queries: Option<usize>,
+    ) -> Result<Level, Error> {
+        let out_of_reach = |reachable, limit| Error::SecurityOutOfReach {
+            requested,
+            reachable,
+            limit,
+        };
+        if requested > DIGEST_BITS {
+            return Err(out_of_reach(DIGEST_BITS, "a 256-bit digest"));
+        }
+        let (target, bounds) = (power(0.5, requested as usize), self.bounds(soundness));
+        let counts: Vec<_> = queries.map_or((1..=MAX_QUERIES).collect(), |count| vec![count]);
+        let most = counts[counts.len() - 1];
+        // A small field gives up room for claims before it gives up the level.
+        let roomy = ROOMY_CLAIMS as f64 * (self.degree_bound + 1) as f64;
+        let suffices = |count, terms| least_error(&bounds, count, terms) <= target;
+        let Some(terms) = [roomy, 2.0]
+            .into_iter()
+            .find(|&terms| suffices(most, terms))
+        else {
+            let limit = match suffices(MAX_QUERIES, 2.0) {
+                true => "this number of queries",
+                false => "this field, at this length,",
+            };
+            return Err(out_of_reach(
+                bits(least_error(&bounds, most, 2.0)) as u32,
+                limit,
+            ));
+        };
+        let queries = counts[counts.partition_point(|&count| !suffices(count, terms))];
+
+        let room = |bound: &Bound| (target - bound.error(queries, 0.0)) / bound.per_term;
+        let widest = bounds.iter().max_by(|a, b| room(a).total_cmp(&room(b)));
+        let widest = widest.expect("each kind of soundness has a bound");
+        let max_terms = room(widest).clamp(terms, roomy);
+        let bits_by = |soundness| bits(least_error(&self.bounds(soundness), queries, max_terms));
+        let security = Security {
+            proven_bits: bits_by(Soundness::Proven),
+            conjectured_bits: bits_by(Soundness::Conjectured),
+            agreement: widest.agreement,
+        };
+        Ok(Level {
+            queries,
+            max_terms: max_terms as u64,
+            security,
+        })
+    }
+
+    fn bounds(&self, soundness: Soundness) -> Vec<Bound> {
+        let (n, inverse_field) = (self.length as f64, power(0.5, self.field_bits));
+        let rate = self.degree_bound as f64 / n;
+        let bound = |agreement, per_term: f64, list: f64| Bound {
+            agreement,
+            per_term: per_term * inverse_field,
+            fixed: (per_term * self.folded as f64 + 4.0 * list * list * n) * inverse_field,
+        };
+        if soundness == Soundness::Conjectured {
+            let log_blowup = self
+                .length
+                .div_ceil(self.degree_bound)
+                .next_power_of_two()
+                .ilog2();
+            let slack = f64::from(2 + log_blowup) / self.field_bits as f64;
+            return vec![bound(rate * (1.0 + slack), n, 1.0)];
+        }
+        let root = rate.sqrt();
+        let johnson = |m: f64| {
+            let gaps = power(m + 0.5, 7) * n * n / (2.0 * rate * root);
+            let weights = (2.0 * m + 1.0) * (n + 1.0) / root;
+            bound(root * (1.0 + 0.5 / m), gaps + weights, (m + 0.5) / rate)
+        };
+        let multiplicities = (0..9).flat_map(|i| [3 << i, 4 << i, 5 << i]);
+        let johnson = multiplicities.map(|m: u32| johnson(m.into()));
+        johnson.chain([bound((1.0 + rate) / 2.0, n, 1.0)]).collect()
+    }
+}
+
+fn least_error(bounds: &[Bound], queries: usize, terms: f64) -> f64 {
+    (bounds.iter().map(|bound| bound.error(queries, terms))).fold(1.0, f64::min)
+}
+
+fn bits(error: f64) -> f64 {
+    (-error.log2()).clamp(0.0, DIGEST_BITS.into())
+}
+
+fn power(base: f64, exponent: usize) -> f64 {
+    let bits = (0..usize::BITS - exponent.leading_zeros()).rev();
+    bits.fold(1.0, |power, bit| match exponent >> bit & 1 {
+        0 => power * power,
+        _ => power * power * base,
+    })
+}

@@ -1,0 +1,200 @@
+//! Damaged proofs, other statements and bad calls.
+
+use fri::binary_fields::{BinaryField, Gf256};
+use fri::oracle::{self, Cap};
+use fri::{Builder, Error, Hash, Parameters, Prover, Soundness};
+
+use crate::{Opening, random, rng};
+
+type F = Gf256;
+
+fn builder() -> Builder<F> {
+    Parameters::builder(64)
+        .security_bits(12)
+        .folding(2, 4)
+        .last_length(2)
+        .cap_height(1)
+        .zero_knowledge(true)
+}
+
+fn opening() -> Opening<F> {
+    Opening::new(&builder().build().unwrap(), &[64, 10])
+}
+
+#[test]
+fn no_cap_value_salt_path_or_last_coefficient_can_change() {
+    let opening = opening();
+    // Everything after the header is a multiple of 32 bytes long.
+    for i in (0..13).chain((13..opening.proof.len()).step_by(31)) {
+        assert!(
+            opening.verify_after(|o| o.proof[i] ^= 1).is_err(),
+            "proof byte {i}"
+        );
+    }
+    for i in 0..opening.commitment.len() {
+        assert!(
+            opening.verify_after(|o| o.commitment[i] ^= 1).is_err(),
+            "commitment byte {i}"
+        );
+    }
+}
+
+#[test]
+fn truncated_and_padded_bytes() {
+    let opening = opening();
+    for length in (4..opening.proof.len())
+        .step_by(61)
+        .chain([opening.proof.len() - 1])
+    {
+        assert_eq!(
+            opening.verify_after(|o| o.proof.truncate(length)),
+            Err(Error::Truncated)
+        );
+    }
+    assert_eq!(
+        opening.verify_after(|o| _ = o.commitment.pop()),
+        Err(Error::Truncated)
+    );
+    assert_eq!(
+        opening.verify_after(|o| o.proof.extend([0; 32])),
+        Err(Error::TrailingBytes { count: 32 })
+    );
+    assert_eq!(
+        opening.verify_after(|o| o.commitment.push(0)),
+        Err(Error::TrailingBytes { count: 1 })
+    );
+}
+
+#[test]
+fn other_kinds_and_versions() {
+    let (opening, wrong_kind) = (
+        opening(),
+        Err(Error::WrongKind {
+            expected: "a FRI proof",
+        }),
+    );
+    assert_eq!(opening.verify_after(|o| o.proof.clear()), wrong_kind);
+    assert_eq!(
+        opening.verify_after(|o| o.proof = o.commitment.clone()),
+        wrong_kind
+    );
+    assert_eq!(
+        opening.verify_after(|o| o.proof[4] = 2),
+        Err(Error::UnknownVersion { version: 2 })
+    );
+}
+
+#[test]
+fn other_statements() {
+    let opening = opening();
+    let changes: [fn(&mut Opening<F>); 6] = [
+        |o| o.context = b"other",
+        |o| o.bounds[1] = 9,
+        |o| o.bounds.swap(0, 1),
+        |o| o.points[1] += F::ONE,
+        |o| o.values[3] += F::ONE,
+        |o| o.values.swap(0, 1),
+    ];
+    for (i, change) in changes.into_iter().enumerate() {
+        assert!(opening.verify_after(change).is_err(), "change {i}");
+    }
+    let error = Error::WrongCount {
+        what: "values",
+        expected: 4,
+        actual: 3,
+    };
+    assert_eq!(opening.verify_after(|o| _ = o.values.pop()), Err(error));
+    let in_domain = opening.verify_after(|o| o.points[1] = o.parameters.domain().point(5));
+    assert_eq!(in_domain, Err(Error::PointInDomain { index: 1 }));
+}
+
+#[test]
+fn weaker_parameters_than_the_verifiers() {
+    let honest = opening();
+    let weaker = [
+        builder().security_bits(6),
+        builder().soundness(Soundness::Conjectured),
+        builder()
+            .blowup(2)
+            .security_bits(0)
+            .queries(honest.parameters.queries()),
+        builder().last_length(64),
+        builder().zero_knowledge(false),
+        builder().hash(Hash::Sha3),
+    ];
+    for builder in weaker {
+        let mut weak = Opening::new(&builder.build().unwrap(), &honest.bounds);
+        assert_eq!(
+            honest.verify_after(|o| o.proof = weak.proof.clone()),
+            Err(Error::OtherParameters { what: "proof" })
+        );
+        weak.parameters = honest.parameters.clone();
+        assert_eq!(
+            weak.verify(),
+            Err(Error::OtherParameters { what: "commitment" })
+        );
+        // Claiming the verifier's parameters in the headers gains nothing.
+        weak.proof[..13].copy_from_slice(&honest.proof[..13]);
+        weak.commitment[..13].copy_from_slice(&honest.commitment[..13]);
+        assert!(weak.verify().is_err());
+    }
+}
+
+#[test]
+fn bad_calls() {
+    let parameters = builder().build().unwrap();
+    let (prover, long) = (Prover::new(&parameters), random::<F>(65, 1));
+    let cause = |error: Option<Error>| error.unwrap().to_string();
+    let commit = |polynomials: &[&[F]]| prover.commit(polynomials, &mut rng(2));
+    assert_eq!(
+        cause(commit(&[&long]).err()),
+        "a degree bound must be from 1 to 64, but is 65"
+    );
+    assert_eq!(
+        cause(commit(&[&[]]).err()),
+        "a degree bound must be from 1 to 64, but is 0"
+    );
+    assert_eq!(
+        cause(commit(&[]).err()),
+        "the number of polynomials must be from 1 to 1024, but is 0"
+    );
+    assert_eq!(
+        cause(Cap::from_bytes(&parameters, 1, &[0; 32]).err()),
+        "expected 64 bytes in a cap, but there are 32"
+    );
+
+    let (committed, transcript) = (commit(&[&long[..8]]).unwrap(), || {
+        parameters.transcript(b"")
+    });
+    let many = prover.open(&committed, &[F::ZERO; 2049], &mut transcript(), &mut rng(3));
+    assert_eq!(
+        cause(many.err()),
+        "the number of opened values must be from 0 to 2048, but is 2049"
+    );
+    let other = Prover::new(&builder().blowup(4).build().unwrap());
+    let mixed = other.prove(&committed, &mut transcript(), &mut rng(4));
+    assert_eq!(mixed, Err(Error::OtherParameters { what: "commitment" }));
+
+    let oracle = prover.commit_oracle(&[&long[..8]], &mut rng(5)).unwrap();
+    let proof = prover
+        .prove_claims(&[&oracle], &[&long[..8]], &mut transcript())
+        .unwrap();
+    let verify = |columns: Vec<Vec<F>>| {
+        oracle::verify_claims(
+            &parameters,
+            &[oracle.cap()],
+            &[8],
+            |_, _| columns,
+            &mut transcript(),
+            &proof,
+        )
+    };
+    assert_eq!(
+        cause(verify(vec![]).err()),
+        "expected 1 derived columns, but there are 0"
+    );
+    assert!(matches!(
+        verify(vec![vec![]]),
+        Err(Error::WrongCount { actual: 0, .. })
+    ));
+}
