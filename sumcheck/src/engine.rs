@@ -47,14 +47,14 @@ impl<'a, F: PrimeField> Engine<'a, F> {
         kernels: &'a Kernels<F>,
         request: Request<'_, F>,
     ) -> Result<Self, Error> {
-        let plan = Plan::new(polynomial, &mut witness, kernels, request)?;
+        let plan = Plan::new(polynomial, &mut witness, kernels.arithmetic(), request)?;
         Ok(Self {
             polynomial,
             kernels,
             reader: Reader::new(witness, kernels, polynomial, plan.geometry),
             plan,
             interpolator: Interpolator::new(polynomial.product_degree()),
-            derived: Window::new(polynomial, Shape::Derived)?,
+            derived: Window::new(polynomial, Shape::Derived, kernels.arithmetic())?,
             challenges: Vec::new(),
             passes: 0,
             tables: None,

@@ -30,6 +30,11 @@ pub(crate) enum Instruction {
         a: u32,
         b: u32,
     },
+    /// Takes this entry of [`Program::combinations`].
+    Combine {
+        to: u32,
+        combination: u32,
+    },
     /// Adds a to a sum, times the group's weight if there are weights.
     Sum {
         slot: u32,
@@ -43,11 +48,38 @@ pub(crate) enum Instruction {
     },
 }
 
+/// Registers times small numbers, which add up to at most
+/// [`COMBINATION_BOUND`](crate::product::recursion::COMBINATION_BOUND).
+#[derive(Default)]
+pub(crate) struct Combination {
+    pub added: Vec<(u64, u32)>,
+    pub subtracted: Vec<(u64, u32)>,
+}
+
+impl Combination {
+    pub(crate) fn len(&self) -> usize {
+        self.added.len() + self.subtracted.len()
+    }
+}
+
 pub(crate) struct Program {
     /// At most one of them adds to each slot, which the kernels' bounds rely on.
     pub instructions: Vec<Instruction>,
+    pub combinations: Vec<Combination>,
     pub registers: usize,
     pub slots: usize,
     /// Rows in a group.
     pub stride: usize,
+}
+
+impl Program {
+    /// Instructions and the terms of their combinations.
+    pub(crate) fn len(&self) -> usize {
+        self.instructions.len()
+            + self
+                .combinations
+                .iter()
+                .map(Combination::len)
+                .sum::<usize>()
+    }
 }

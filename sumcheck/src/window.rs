@@ -11,7 +11,7 @@ use ff::PrimeField;
 
 use crate::polynomial::Term;
 use crate::program::{Builder, Program};
-use crate::{Error, Polynomial};
+use crate::{Arithmetic, Error, Polynomial};
 pub(crate) use partial::Partial;
 pub(crate) use shape::{Shape, first_node};
 
@@ -36,7 +36,11 @@ pub(crate) struct Window<F> {
 }
 
 impl<F: PrimeField> Window<F> {
-    pub(crate) fn new(polynomial: &Polynomial<F>, shape: Shape) -> Result<Self, Error> {
+    pub(crate) fn new(
+        polynomial: &Polynomial<F>,
+        shape: Shape,
+        arithmetic: Arithmetic,
+    ) -> Result<Self, Error> {
         let factors = polynomial.terms.iter().map(|term| term.factors.len());
         shape.check_size(polynomial.product_degree(), factors.sum())?;
         let is_weighted = polynomial.eq.is_some();
@@ -61,7 +65,8 @@ impl<F: PrimeField> Window<F> {
                 .terms
                 .push((is_subtracted, term.factors.clone()));
         }
-        let mut builder = Builder::new(shape.stride(), is_weighted);
+        let mut builder =
+            Builder::new(shape.stride(), is_weighted, arithmetic != Arithmetic::Plain);
         shape.compile(&mut builder, &classes, polynomial.columns);
         Ok(Self {
             shape,

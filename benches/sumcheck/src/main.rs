@@ -77,7 +77,7 @@ impl Part {
             Self::Degree => degree::run(report, full),
             Self::Reduction => reduction::run(report, full),
             Self::Spartan => spartan::run(report, full),
-            Self::Streaming => streaming::run(report),
+            Self::Streaming => streaming::run(report, full),
             Self::Memory => memory::run(report),
             Self::Peers => peers::run(report),
             Self::Textbook => textbook::run(report),

@@ -15,8 +15,8 @@ use sumcheck::{Arithmetic, Strategy};
 
 use crate::workload::{self, Side, Workload, on_threads, r1cs_polynomial};
 
-/// The fastest of the widths from 4 to 32.
-pub const SKIP_WIDTH: usize = 16;
+/// Faster than 4 or 16 on this circuit.
+pub const SKIP_WIDTH: usize = 8;
 
 /// The circuit for a message of this many blocks.
 pub fn circuit(blocks: usize) -> Result<Workload> {

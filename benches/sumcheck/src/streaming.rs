@@ -21,9 +21,9 @@ pub fn sides() -> [Side; 3] {
     ]
 }
 
-pub fn run(report: &mut Report) -> Result<()> {
+pub fn run(report: &mut Report, full: bool) -> Result<()> {
     report.add(table_10()?);
-    against_linear_time(report)
+    against_linear_time(report, full)
 }
 
 fn table_10() -> Result<Table> {
@@ -52,7 +52,7 @@ fn table_10() -> Result<Table> {
     Ok(table)
 }
 
-fn against_linear_time(report: &mut Report) -> Result<()> {
+fn against_linear_time(report: &mut Report, full: bool) -> Result<()> {
     let columns = [
         Column::new("threads", "", 0),
         Column::new("linear", "ms", 1),
@@ -75,7 +75,7 @@ fn against_linear_time(report: &mut Report) -> Result<()> {
         streaming.streamed(),
     ];
     let mut worst = [0f64; 2];
-    for variables in [20, 24] {
+    for variables in [20, 22, 24].into_iter().take(if full { 3 } else { 2 }) {
         for (name, workload) in [
             ("p·q", Workload::product(variables, 2)?),
             (

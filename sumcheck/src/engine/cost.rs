@@ -53,6 +53,10 @@ impl Costs {
         let price = |instruction: &Instruction| match instruction {
             Instruction::Load { .. } => prices.load,
             Instruction::Add { .. } | Instruction::Sub { .. } => prices.add,
+            &Instruction::Combine { combination, .. } => {
+                let terms = window.program.combinations[combination as usize].len();
+                prices.add * (2.0 + 0.6 * terms as f64)
+            }
             Instruction::Mul { .. } => prices.mul,
             Instruction::Sum { .. } | Instruction::SumProduct { .. } => prices.sum,
         };

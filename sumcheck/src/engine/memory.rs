@@ -8,7 +8,8 @@ use crate::window::Window;
 use crate::{Error, Polynomial, parallel};
 
 /// Shorter chunks cost time, and are for tight budgets.
-const CHUNK_BITS: [usize; 5] = [14, 12, 10, 8, 6];
+const CHUNK_BITS: [usize; 5] = [14, 12, 10, 8, LEAST_CHUNK_BITS];
+const LEAST_CHUNK_BITS: usize = 6;
 /// Past this a chunk of many columns no longer stays in the cache.
 const CHUNK_VALUES: usize = 1 << 17;
 /// Binders, eq tables of challenges, the proof, and the like.
@@ -52,7 +53,7 @@ impl<F: PrimeField> Memory<'_, F> {
         };
         let compiled = |window: &Window<F>| {
             let program = &window.program;
-            program.instructions.len() * INSTRUCTION_BYTES + 4 * program.slots * element
+            program.len() * INSTRUCTION_BYTES + 4 * program.slots * element
         };
         let fixed = (FIXED_ELEMENTS + (1 << GROUP_BITS)) * element;
         // Twice, since one of the windows also has a derived form.
@@ -77,7 +78,7 @@ impl<F: PrimeField> Memory<'_, F> {
                 let bits = bits.min(cached).saturating_sub(width_bits);
                 let geometry = Geometry {
                     width,
-                    chunk_bits: bits.max(longest.unwrap_or(1)).max(3),
+                    chunk_bits: bits.max(longest.unwrap_or(1)).max(LEAST_CHUNK_BITS),
                     workers,
                 };
                 needed = tables.saturating_add(self.working(windows, geometry));

@@ -6,10 +6,10 @@ use ff::PrimeField;
 
 use super::cost::{self, Costs};
 use super::memory::Memory;
-use crate::kernels::{GROUP_BITS, Kernels};
+use crate::kernels::GROUP_BITS;
 use crate::window::{Shape, Window};
 use crate::witness::Chunks;
-use crate::{Error, Polynomial, Strategy, Witness, limits, parallel};
+use crate::{Arithmetic, Error, Polynomial, Strategy, Witness, limits, parallel};
 
 /// Larger grids fall out of the cache.
 const CHOSEN_POINTS: usize = 2187;
@@ -34,7 +34,7 @@ impl Geometry {
     /// Variables in a block. Longer programs get shorter blocks, to share out small tables too.
     pub(super) fn block_bits<F>(&self, window: &Window<F>) -> usize {
         let program = &window.program;
-        let is_heavy = program.instructions.len() > 16 * program.slots;
+        let is_heavy = program.len() > 16 * program.slots;
         let groups = if is_heavy { 8 } else { GROUP_BITS };
         self.chunk_bits.min(window.shape.rounds() + groups)
     }
@@ -52,7 +52,7 @@ impl<F: PrimeField> Plan<F> {
     pub(super) fn new(
         polynomial: &Polynomial<F>,
         witness: &mut Witness<'_, F>,
-        kernels: &Kernels<F>,
+        arithmetic: Arithmetic,
         request: Request<'_, F>,
     ) -> Result<Self, Error> {
         let memory = Memory {
@@ -73,10 +73,12 @@ impl<F: PrimeField> Plan<F> {
             Strategy::SmallValue { rounds } => opening(rounds),
             Strategy::LogSpace => vec![grid(1); variables],
             Strategy::CrossProduct { k } => cross_schedule(polynomial, k),
-            Strategy::Streaming { k } => return Self::search(&memory, witness, kernels, Some(k)),
-            Strategy::Auto => return Self::search(&memory, witness, kernels, None),
+            Strategy::Streaming { k } => {
+                return Self::search(&memory, witness, arithmetic, Some(k));
+            }
+            Strategy::Auto => return Self::search(&memory, witness, arithmetic, None),
         };
-        Self::fixed(&memory, &shapes)
+        Self::fixed(&memory, &shapes, arithmetic)
     }
 
     pub(super) fn window(&self, pass: usize) -> Option<&Window<F>> {
@@ -87,14 +89,22 @@ impl<F: PrimeField> Plan<F> {
         &self.windows[0]
     }
 
-    fn fixed(memory: &Memory<'_, F>, shapes: &[Shape]) -> Result<Self, Error> {
-        let mut windows = vec![Window::new(memory.polynomial, Shape::Grid { rounds: 1 })?];
+    fn fixed(
+        memory: &Memory<'_, F>,
+        shapes: &[Shape],
+        arithmetic: Arithmetic,
+    ) -> Result<Self, Error> {
+        let mut windows = vec![Window::new(
+            memory.polynomial,
+            Shape::Grid { rounds: 1 },
+            arithmetic,
+        )?];
         let mut schedule = Vec::new();
         for &shape in shapes {
             let found = windows.iter().position(|window| window.shape == shape);
             schedule.push(found.unwrap_or(windows.len()));
             if found.is_none() {
-                windows.push(Window::new(memory.polynomial, shape)?);
+                windows.push(Window::new(memory.polynomial, shape, arithmetic)?);
             }
         }
         let tables = memory.tables(shapes.iter().map(|shape| shape.rounds()).sum());
@@ -109,17 +119,25 @@ impl<F: PrimeField> Plan<F> {
     fn search(
         memory: &Memory<'_, F>,
         witness: &mut Witness<'_, F>,
-        kernels: &Kernels<F>,
+        arithmetic: Arithmetic,
         k: Option<usize>,
     ) -> Result<Self, Error> {
         let polynomial = memory.polynomial;
         let variables = polynomial.variables;
         let space_bits = variables / k.unwrap_or(1);
-        let mut windows = vec![Window::new(polynomial, Shape::Grid { rounds: 1 })?];
+        let mut windows = vec![Window::new(
+            polynomial,
+            Shape::Grid { rounds: 1 },
+            arithmetic,
+        )?];
         // Buffers get half of the budget if they can do with it, and the tables get the rest.
         let least = memory.tables(variables);
-        let roomy = memory.geometry(&windows, least, memory.budget / 2);
-        let geometry = roomy.or_else(|_| memory.geometry(&windows, least, memory.budget))?;
+        let geometry = match memory.geometry(&windows, least, memory.budget / 2) {
+            Err(Error::BudgetTooSmall { needed, .. }) if needed <= memory.budget => {
+                memory.geometry(&windows, least, needed)
+            }
+            found => found,
+        }?;
         for rounds in 2..=variables.min(geometry.chunk_bits) {
             let shape = Shape::Grid { rounds };
             let points = shape.points(polynomial.product_degree());
@@ -128,7 +146,7 @@ impl<F: PrimeField> Plan<F> {
             if points > CHOSEN_POINTS || points as u64 > most {
                 break;
             }
-            let Ok(window) = Window::new(polynomial, shape) else {
+            let Ok(window) = Window::new(polynomial, shape, arithmetic) else {
                 break;
             };
             windows.push(window);
@@ -141,7 +159,7 @@ impl<F: PrimeField> Plan<F> {
         let fits = |&bound: &usize| memory.tables(bound) <= spare;
         let least_bound = (variables - space_bits..variables).find(fits);
         let costs = Costs {
-            arithmetic: kernels.arithmetic(),
+            arithmetic,
             bits: sample_bits(witness, polynomial, geometry)?,
             is_stream: memory.is_stream,
         };

@@ -4,6 +4,7 @@
 //! of reading it and leaves the processor independent work to overlap.
 
 use std::cell::Cell;
+use std::slice;
 
 use crate::program::{Instruction, Program};
 
@@ -28,6 +29,11 @@ pub(super) trait Machine {
     fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
     fn sub(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
     fn mul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    fn combine(
+        &self,
+        added: Terms<'_, Self::Value>,
+        subtracted: Terms<'_, Self::Value>,
+    ) -> Self::Value;
     fn sum(&self, sum: &mut Self::Sum, a: &[Self::Value]);
     fn sum_weighted(&self, sum: &mut Self::Sum, a: &[Self::Value], weights: &[Self::Weight]);
 
@@ -36,6 +42,24 @@ pub(super) trait Machine {
         for (a, b) in a.iter().zip(b) {
             self.sum(sum, &[self.mul(a, b)]);
         }
+    }
+}
+
+/// One side of a combination, as pairs of a coefficient and a value.
+pub(super) struct Terms<'a, V> {
+    terms: slice::Iter<'a, (u64, u32)>,
+    /// From this group's place in register 0 on.
+    registers: &'a [V],
+    strip: usize,
+}
+
+impl<'a, V> Iterator for Terms<'a, V> {
+    type Item = (u64, &'a V);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let &(coefficient, register) = self.terms.next()?;
+        Some((coefficient, &self.registers[register as usize * self.strip]))
     }
 }
 
@@ -80,6 +104,19 @@ pub(super) fn run<M: Machine>(machine: &M, program: &Program, groups: usize) -> 
                 Instruction::Add { to, a, b } => apply!(add, to, a, b),
                 Instruction::Sub { to, a, b } => apply!(sub, to, a, b),
                 Instruction::Mul { to, a, b } => apply!(mul, to, a, b),
+                Instruction::Combine { to, combination } => {
+                    let sides = &program.combinations[combination as usize];
+                    for i in 0..strip {
+                        let terms = |terms| Terms {
+                            terms,
+                            registers: &registers[i..],
+                            strip,
+                        };
+                        let (added, subtracted) = (sides.added.iter(), sides.subtracted.iter());
+                        let value = machine.combine(terms(added), terms(subtracted));
+                        registers[span(to).start + i] = value;
+                    }
+                }
                 Instruction::Sum { slot, a } => {
                     let (sum, a) = (&mut sums[slot as usize], &registers[span(a)]);
                     match is_weighted {

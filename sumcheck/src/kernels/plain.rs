@@ -2,7 +2,7 @@
 
 use ff::{Field, PrimeField};
 
-use super::machine::{self, Machine};
+use super::machine::{self, Machine, Terms};
 use crate::Column;
 use crate::program::Program;
 
@@ -62,6 +62,10 @@ impl<F: Field> Machine for Plain<'_, F> {
 
     fn mul(&self, &a: &F, &b: &F) -> F {
         a * b
+    }
+
+    fn combine(&self, _: Terms<'_, F>, _: Terms<'_, F>) -> F {
+        unreachable!("programs for plain arithmetic extrapolate by additions")
     }
 
     fn sum(&self, sum: &mut F, a: &[F]) {

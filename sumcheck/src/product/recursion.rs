@@ -6,7 +6,18 @@ pub(crate) trait Ring {
     fn add(&mut self, a: Self::Value, b: Self::Value) -> Self::Value;
     fn sub(&mut self, a: Self::Value, b: Self::Value) -> Self::Value;
     fn mul(&mut self, a: Self::Value, b: Self::Value) -> Self::Value;
+
+    /// `Σ coefficient·value`, if the ring can take such a sum with one reduction (§3.3). The
+    /// coefficients' sizes add up to at most [`COMBINATION_BOUND`].
+    fn combine(&mut self, _terms: &[(i64, Self::Value)]) -> Option<Self::Value> {
+        None
+    }
 }
+
+/// Just above 16!, which the products of degree 32 need.
+pub(crate) const COMBINATION_BOUND: u64 = 1 << 45;
+/// For fewer values than this, additions are cheaper than a combination.
+const LEAST_STENCIL: usize = 4;
 
 /// The product of multilinear `factors`, on the grid of degree `target`.
 pub(crate) fn product<R: Ring>(
@@ -42,10 +53,12 @@ pub(crate) fn extrapolate<R: Ring>(
     }
     along_each_axis(grid, variables, degree + 1, target + 1, &mut |line| {
         let leading = line.pop().expect("a line ends with ∞");
-        let (_, mut differences) = differences(ring, line);
-        differences.push(times_factorial(ring, leading, degree));
-        for _ in degree..target {
-            line.push(advance(ring, &mut differences));
+        if extend_by_stencil(ring, line, Some(leading), target - degree).is_none() {
+            let (_, mut differences) = differences(ring, line);
+            differences.push(times_factorial(ring, leading, degree));
+            for _ in degree..target {
+                line.push(advance(ring, &mut differences));
+            }
         }
         line.push(leading);
     })
@@ -59,6 +72,14 @@ pub(crate) fn continuations<R: Ring>(
     below: usize,
     above: usize,
 ) -> (Vec<R::Value>, Vec<R::Value>) {
+    let mut continued = |mut line: Vec<_>, count| {
+        extend_by_stencil(ring, &mut line, None, count)?;
+        Some(line.split_off(values.len()))
+    };
+    let before = continued(values.iter().rev().copied().collect(), below);
+    if let Some(both) = before.zip(continued(values.into(), above)) {
+        return both;
+    }
     let (mut first, mut last) = differences(ring, values);
     let retreat = |_| {
         for i in (1..first.len()).rev() {
@@ -104,6 +125,40 @@ fn extend_multilinear<R: Ring>(ring: &mut R, line: &mut Vec<R::Value>, target: u
         line.push(ring.add(line[i - 1], slope));
     }
     line.push(slope);
+}
+
+/// Appendix D.1: from the last k values, `f(n) = k!·leading − Σ_i (−1)^i·C(k, i)·f(n − i)`.
+///
+/// `None`, with the line unchanged, where differences are the better way.
+fn extend_by_stencil<R: Ring>(
+    ring: &mut R,
+    line: &mut Vec<R::Value>,
+    leading: Option<R::Value>,
+    count: usize,
+) -> Option<()> {
+    let k = line.len() as i64;
+    // The binomials add up to 2^k, and the share of k! gets the rest of the bound.
+    if line.len() < LEAST_STENCIL || k > 40 {
+        return None;
+    }
+    let mut top = leading.map(|leading| (1, leading));
+    if let Some((coefficient, value)) = &mut top {
+        for factor in 2..=k {
+            if (*coefficient * factor + (1 << k)) as u64 > COMBINATION_BOUND {
+                (*value, *coefficient) = (ring.combine(&[(*coefficient, *value)])?, 1);
+            }
+            *coefficient *= factor;
+        }
+    }
+    for _ in 0..count {
+        let (mut terms, mut binomial) = (Vec::from_iter(top), -1);
+        for (i, &value) in (1..=k).zip(line.iter().rev()) {
+            binomial = -binomial * (k + 1 - i) / i;
+            terms.push((binomial, value));
+        }
+        line.push(ring.combine(&terms)?);
+    }
+    Some(())
 }
 
 /// The first and the last of the differences of each order.

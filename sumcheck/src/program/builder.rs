@@ -1,34 +1,39 @@
 //! Records ring operations, and schedules those that the sums need.
 
-use super::{Instruction, Program};
-use crate::product::recursion::Ring;
+use super::{Combination, Instruction, Program};
+use crate::product::recursion::{COMBINATION_BOUND, Ring};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node(u32);
 
-#[derive(Clone, Copy)]
 enum Operation {
     Load { column: u32, row: u32 },
     Add(Node, Node),
     Sub(Node, Node),
     Mul(Node, Node),
+    Combine(Box<[(i64, Node)]>),
     Sum(u32, Node),
     SumProduct(u32, Node, Node),
 }
 
 impl Operation {
-    fn operands(self) -> impl Iterator<Item = usize> {
-        let operands = match self {
-            Self::Load { .. } => [None, None],
-            Self::Sum(_, a) => [Some(a), None],
+    fn operands(&self) -> impl Iterator<Item = usize> {
+        let (pair, terms) = match *self {
+            Self::Load { .. } => ([None, None], &[][..]),
+            Self::Combine(ref terms) => ([None, None], &terms[..]),
+            Self::Sum(_, a) => ([Some(a), None], &[][..]),
             Self::Add(a, b) | Self::Sub(a, b) | Self::Mul(a, b) | Self::SumProduct(_, a, b) => {
-                [Some(a), Some(b)]
+                ([Some(a), Some(b)], &[][..])
             }
         };
-        operands.into_iter().flatten().map(|node| node.0 as usize)
+        let nodes = pair
+            .into_iter()
+            .flatten()
+            .chain(terms.iter().map(|term| term.1));
+        nodes.map(|node| node.0 as usize)
     }
 
-    fn is_sum(self) -> bool {
+    fn is_sum(&self) -> bool {
         matches!(self, Self::Sum(..) | Self::SumProduct(..))
     }
 }
@@ -38,15 +43,17 @@ pub(crate) struct Builder {
     slots: u32,
     stride: usize,
     is_weighted: bool,
+    can_combine: bool,
 }
 
 impl Builder {
-    pub(crate) fn new(stride: usize, is_weighted: bool) -> Self {
+    pub(crate) fn new(stride: usize, is_weighted: bool, can_combine: bool) -> Self {
         Self {
             operations: Vec::new(),
             slots: 0,
             stride,
             is_weighted,
+            can_combine,
         }
     }
 
@@ -79,8 +86,9 @@ impl Builder {
         let mut homes = vec![0; self.operations.len()];
         let (mut free, mut registers) = (Vec::new(), 0);
         let mut instructions = Vec::with_capacity(order.len());
+        let mut combinations = Vec::new();
         for node in order {
-            let operation = self.operations[node];
+            let operation = &self.operations[node];
             for operand in operation.operands() {
                 uses[operand] -= 1;
                 if uses[operand] == 0 {
@@ -91,10 +99,11 @@ impl Builder {
                 homes[node] = free.pop().unwrap_or(registers);
                 registers = registers.max(homes[node] + 1);
             }
-            instructions.push(lower(operation, homes[node], &homes));
+            instructions.push(lower(operation, homes[node], &homes, &mut combinations));
         }
         Program {
             instructions,
+            combinations,
             registers: registers as usize,
             slots: self.slots as usize,
             stride: self.stride,
@@ -125,10 +134,29 @@ impl Builder {
     }
 }
 
-fn lower(operation: Operation, to: u32, homes: &[u32]) -> Instruction {
+fn lower(
+    operation: &Operation,
+    to: u32,
+    homes: &[u32],
+    combinations: &mut Vec<Combination>,
+) -> Instruction {
     let mut operands = operation.operands().map(|node| homes[node]);
     let [a, b] = [(); 2].map(|()| operands.next().unwrap_or(0));
-    match operation {
+    match *operation {
+        Operation::Combine(ref terms) => {
+            let mut sides = Combination::default();
+            for &(coefficient, node) in terms {
+                let side = if coefficient < 0 {
+                    &mut sides.subtracted
+                } else {
+                    &mut sides.added
+                };
+                side.push((coefficient.unsigned_abs(), homes[node.0 as usize]));
+            }
+            let combination = combinations.len() as u32;
+            combinations.push(sides);
+            Instruction::Combine { to, combination }
+        }
         Operation::Load { column, row } => Instruction::Load { to, column, row },
         Operation::Add(..) => Instruction::Add { to, a, b },
         Operation::Sub(..) => Instruction::Sub { to, a, b },
@@ -151,5 +179,11 @@ impl Ring for Builder {
 
     fn mul(&mut self, a: Node, b: Node) -> Node {
         self.push(Operation::Mul(a, b))
+    }
+
+    fn combine(&mut self, terms: &[(i64, Node)]) -> Option<Node> {
+        let size: u64 = terms.iter().map(|term| term.0.unsigned_abs()).sum();
+        assert!(size <= COMBINATION_BOUND);
+        (self.can_combine).then(|| self.push(Operation::Combine(terms.into())))
     }
 }

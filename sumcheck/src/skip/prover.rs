@@ -38,13 +38,13 @@ pub fn prove<F: PrimeField>(
     let packing = Packing::new(claim, width)?;
     let rest = &packing.rest;
     witness.check_shape(rest.columns, (width as u64) << rest.variables)?;
-    let window = Window::new(rest, Shape::Packed { width })?;
+    let kernels = Kernels::new(prover.arithmetic);
+    let window = Window::new(rest, Shape::Packed { width }, kernels.arithmetic())?;
     let request = Request {
         strategy: prover.strategy,
         budget: prover.budget(&witness),
         packed: Some(&window),
     };
-    let kernels = Kernels::new(prover.arithmetic);
     let mut engine = Engine::new(rest, witness, &kernels, request)?;
 
     let mut packed = vec![F::ZERO; packing.degree + 1];

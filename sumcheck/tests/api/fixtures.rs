@@ -156,7 +156,7 @@ impl<F: PrimeField> Instance<F> {
             instance.terms.push((pick(rng, &coefficients), factors));
         }
         let coordinates = (0..variables).map(|_| pick(rng, &[F::ZERO, F::ONE, any, -any]));
-        instance.eq = Some(coordinates.collect()).filter(|_| seed % 3 != 0);
+        instance.eq = (!seed.is_multiple_of(3)).then(|| coordinates.collect());
         instance
     }
 

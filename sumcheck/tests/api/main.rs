@@ -4,6 +4,7 @@ mod batch;
 mod cheats;
 mod encoding;
 mod fixtures;
+mod memory;
 mod product;
 mod provers;
 mod refusals;

@@ -87,6 +87,8 @@ fn at_every_degree() {
         instance.assert_agree(&[Strategy::Linear]);
     }
     let strategies = [Strategy::SmallValue { rounds: 2 }, Strategy::LogSpace];
+    Instance::<Fp>::product(7, 5, &[8; 9]).assert_agree(&strategies);
+    Instance::<Fq>::product(7, 5, &[4; 32]).assert_agree(&strategies);
     Instance::<Fp>::product(7, 5, &[8; 32]).assert_agree(&strategies);
     Instance::<Fp>::product(7, 4, &[0; 12]).assert_agree(&ALL[7..8]);
 }

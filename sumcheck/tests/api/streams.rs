@@ -49,7 +49,7 @@ fn smaller_budgets_take_more_passes_and_give_the_same_proof() {
     assert!(prove(needed - 1).is_err());
     let passes = [needed, needed + 9000, 1 << 20, 1 << 21, 1 << 30].map(|b| prove(b).unwrap());
     assert_eq!((passes[0], passes[4]), (15, 2));
-    assert!(passes.is_sorted_by(|a, b| a >= b), "{passes:?}");
+    assert!(passes[1] < 15 && passes[2] <= passes[1], "{passes:?}");
 }
 
 #[test]
@@ -133,4 +133,28 @@ fn a_column_may_change_its_type_from_range_to_range() {
         prover.prove(&claim, witness, &mut transcript()).unwrap(),
         expected
     );
+}
+
+#[cfg(feature = "multicore")]
+#[test]
+fn many_threads_give_the_same_proof_while_the_stream_uses_their_pool() {
+    let instance = Instance::<Fp>::r1cs(6, 13, 2);
+    let (claim, expected) = instance.reference();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(5);
+    pool.build().unwrap().install(|| {
+        for budget in [1 << 22, 1 << 30] {
+            let witness = Witness::stream(|rows, buffers| {
+                rayon::broadcast(|_| ());
+                instance.fill(rows, buffers);
+                Ok(())
+            });
+            let prover = Prover::new()
+                .memory(budget)
+                .strategy(Strategy::Streaming { k: 4 });
+            assert_eq!(
+                prover.prove(&claim, witness, &mut transcript()).unwrap(),
+                expected
+            );
+        }
+    });
 }

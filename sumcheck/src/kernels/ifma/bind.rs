@@ -125,15 +125,7 @@ impl Sum {
 
     #[inline(always)]
     fn store(self, reducer: &Reducer, out: &mut [Words; LANES]) {
-        let ([a, b, c, d, e], high) = (self.low, self.high);
-        let mut sum = [
-            a,
-            b + high[0],
-            c + high[1],
-            d + high[2],
-            e + high[3],
-            high[4],
-        ];
+        let mut sum = limbs::join(self.low, self.high);
         reducer.clear_limb(&mut sum);
         let [_, result @ ..] = sum;
         store_words(limbs::to_words(reducer.canonical(result)), out);

@@ -2,13 +2,15 @@
 
 use super::limbs::{self, Limbs, Reducer, Wide};
 use super::vector::{Ifma, LANES};
-use crate::kernels::machine::Machine;
-use crate::pasta::{Modulus, Words};
+use crate::kernels::machine::{Machine, Terms};
+use crate::pasta::{self, Modulus, Words};
 
 pub(super) struct Montgomery<'a> {
     ifma: Ifma,
     reducer: Reducer,
     one: [u64; 5],
+    /// For [`Reducer::fold_long`].
+    offset: [u64; 5],
     columns: &'a [&'a [Words]],
     weights: Option<&'a [Words]>,
 }
@@ -21,10 +23,15 @@ impl<'a> Montgomery<'a> {
         columns: &'a [&'a [Words]],
         weights: Option<&'a [Words]>,
     ) -> Self {
+        let [c0, c1, ..] = modulus.words();
         Self {
             ifma,
             reducer: Reducer::new(ifma, modulus),
             one: limbs::split(modulus.fold([0, 0, 0, 0, 1 << 4, 0])),
+            offset: limbs::split(pasta::add(
+                modulus.words(),
+                modulus.shift([c0, c1, 0, 0], 50),
+            )),
             columns,
             weights,
         }
@@ -77,6 +84,13 @@ impl Machine for Montgomery<'_> {
         let mut product = [self.ifma.splat(0); 10];
         limbs::add_product(&mut product, &a, &b);
         limbs::carry(self.reducer.montgomery(product))
+    }
+
+    #[inline(always)]
+    fn combine(&self, added: Terms<'_, Limbs>, subtracted: Terms<'_, Limbs>) -> Limbs {
+        let [low, high] = limbs::combine(self.ifma, added, subtracted);
+        let offset = limbs::splat(self.ifma, &self.offset);
+        self.reducer.fold_long(limbs::join(low, high), offset)
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::field;
 use super::limbs::{self, Limbs, Wide};
 use super::vector::{Ifma, LANES, Vector};
-use crate::kernels::machine::Machine;
+use crate::kernels::machine::{Machine, Terms};
 use crate::pasta::Words;
 use crate::witness::Integers;
 
@@ -94,6 +94,19 @@ impl<const N: usize> Machine for Wrapping<'_, N> {
             }
         );
         limbs::carry(product)
+    }
+
+    #[inline(always)]
+    fn combine(
+        &self,
+        added: Terms<'_, [Vector; N]>,
+        subtracted: Terms<'_, [Vector; N]>,
+    ) -> [Vector; N] {
+        let [mut sum, high] = limbs::combine(self.ifma, added, subtracted);
+        for i in 1..N {
+            sum[i] = sum[i] + high[i - 1];
+        }
+        limbs::carry(sum)
     }
 
     #[inline(always)]

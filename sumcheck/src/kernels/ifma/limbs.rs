@@ -3,6 +3,7 @@
 //! A number is *tight* if each limb but the last is in `0..2^52`.
 
 use super::vector::{Ifma, Vector};
+use crate::kernels::machine::Terms;
 use crate::pasta::{Modulus, Words};
 
 pub(super) type Limbs = [Vector; 5];
@@ -86,6 +87,46 @@ pub(super) fn add_product<const N: usize>(sum: &mut Wide, a: &[Vector; N], b: &L
     );
 }
 
+/// `low + high·2^52`.
+#[inline(always)]
+pub(super) fn join([a, b, c, d, e]: Limbs, high: Limbs) -> [Vector; 6] {
+    [
+        a,
+        b + high[0],
+        c + high[1],
+        d + high[2],
+        e + high[3],
+        high[4],
+    ]
+}
+
+/// The difference of the two sides, as `low + high·2^52` in signed limbs.
+#[inline(always)]
+pub(super) fn combine<const N: usize>(
+    ifma: Ifma,
+    added: Terms<'_, [Vector; N]>,
+    subtracted: Terms<'_, [Vector; N]>,
+) -> [[Vector; N]; 2] {
+    let zero = [ifma.splat(0); N];
+    let [low, high] = add_terms([zero; 2], subtracted);
+    add_terms([sub(zero, low), sub(zero, high)], added)
+}
+
+#[inline(always)]
+fn add_terms<const N: usize>(
+    [mut low, mut high]: [[Vector; N]; 2],
+    terms: Terms<'_, [Vector; N]>,
+) -> [[Vector; N]; 2] {
+    for (coefficient, value) in terms {
+        let coefficient = low[0].splat(coefficient);
+        unrolled!(i < N, {
+            low[i] = low[i].add_low(value[i], coefficient);
+            high[i] = high[i].add_high(value[i], coefficient);
+        });
+    }
+    [low, high]
+}
+
 /// The sum of all lanes, in words.
 #[inline(always)]
 pub(super) fn add_lanes(sum: &Wide) -> [u64; 9] {
@@ -159,6 +200,20 @@ impl Reducer {
     #[inline(always)]
     pub(super) fn fold(&self, x: Limbs) -> Limbs {
         self.subtract_multiple(x, x[4].right_signed(46) - x[4].splat(1))
+    }
+
+    /// As [`fold`](Self::fold), for `|x| < 2^304`. `offset` is `p + c·2^50`.
+    #[inline(always)]
+    pub(super) fn fold_long(&self, x: [Vector; 6], offset: Limbs) -> Limbs {
+        let [a, b, c, d, e, top] = carry(x);
+        // The quotient by 2^254 is raised to be unsigned, which the offset makes up for.
+        let quotient = top.left(6) + e.right(46) + e.splat(1 << 50);
+        let mut multiple = [e.splat(0); 5];
+        unrolled!(j < 3, {
+            multiple[j] = multiple[j].add_low(quotient, self.c[j]);
+            multiple[j + 1] = multiple[j + 1].add_high(quotient, self.c[j]);
+        });
+        carry(sub(add([a, b, c, d, e.low_bits(46)], offset), multiple))
     }
 
     /// The tight residue in `0..p`, for x in `0..2^263` with limbs in `0..2^62`.

@@ -1,10 +1,12 @@
 //! Programs in the field, with each sum reduced once (§3.3).
 
+use std::slice;
+
 use ff::Field;
 use pasta_curves::{Fp, Fq};
 
-use crate::kernels::machine::{self, Machine};
-use crate::pasta::stored::{elements, words};
+use crate::kernels::machine::{self, Machine, Terms};
+use crate::pasta::stored::{elements, from_words, words};
 use crate::pasta::{self, Pasta, Sum, Words};
 use crate::program::Program;
 
@@ -71,6 +73,18 @@ impl<F: Field> Machine for Delayed<'_, F> {
     #[inline(always)]
     fn mul(&self, a: &F, b: &F) -> F {
         *a * b
+    }
+
+    #[inline(always)]
+    fn combine(&self, added: Terms<'_, F>, subtracted: Terms<'_, F>) -> F {
+        let modulus = Pasta::of::<F>().expect("a Pasta field").modulus();
+        let add = |sum, (coefficient, value)| {
+            pasta::add_product(sum, &words(slice::from_ref(value))[0], coefficient)
+        };
+        // p·2^64 is more than can be subtracted.
+        let [a, b, c, d] = modulus.words();
+        let (start, _) = pasta::subtract([0, a, b, c, d, 0], subtracted.fold([0; 6], add));
+        from_words(modulus.fold(added.fold(start, add)))
     }
 
     fn sum(&self, sum: &mut Self::Sum, a: &[F]) {

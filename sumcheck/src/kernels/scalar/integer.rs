@@ -1,6 +1,6 @@
 //! Programs on integers modulo `2^(64·N)` (§5.1).
 
-use crate::kernels::machine::{self, Machine};
+use crate::kernels::machine::{self, Machine, Terms};
 use crate::pasta::{self, Pasta, Sum, Words};
 use crate::program::Program;
 use crate::witness::Integers;
@@ -94,6 +94,13 @@ impl<const N: usize> Machine for Wrapping<'_, N> {
     #[inline(always)]
     fn mul(&self, &a: &[u64; N], &b: &[u64; N]) -> [u64; N] {
         pasta::multiply(&a, &b)
+    }
+
+    #[inline(always)]
+    fn combine(&self, added: Terms<'_, [u64; N]>, subtracted: Terms<'_, [u64; N]>) -> [u64; N] {
+        let add =
+            |sum, (coefficient, value)| pasta::add(sum, pasta::multiply(value, &[coefficient]));
+        pasta::subtract(added.fold([0; N], add), subtracted.fold([0; N], add)).0
     }
 
     #[inline(always)]
