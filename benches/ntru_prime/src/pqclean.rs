@@ -66,9 +66,18 @@ macro_rules! bind {
 macro_rules! kem {
     ($prefix:expr) => {
         Kem {
-            generate: bind!($prefix, "kem_keypair", |public: &mut Buffer, key: &mut Buffer| -> c_int),
-            encapsulate: bind!($prefix, "kem_enc", |c: &mut Buffer, secret: &mut Buffer, public: &Buffer| -> c_int),
-            decapsulate: bind!($prefix, "kem_dec", |secret: &mut Buffer, c: &Buffer, key: &Buffer| -> c_int),
+            generate: bind!(
+                $prefix, "kem_keypair",
+                |public: &mut Buffer, key: &mut Buffer| -> c_int
+            ),
+            encapsulate: bind!(
+                $prefix, "kem_enc",
+                |c: &mut Buffer, secret: &mut Buffer, public: &Buffer| -> c_int
+            ),
+            decapsulate: bind!(
+                $prefix, "kem_dec",
+                |secret: &mut Buffer, c: &Buffer, key: &Buffer| -> c_int
+            ),
         }
     };
 }

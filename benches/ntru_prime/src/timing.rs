@@ -33,8 +33,7 @@ pub fn microseconds<const N: usize>(mut jobs: [Job<'_>; N]) -> Result<[f64; N]> 
         job(times);
         start.elapsed().as_secs_f64() * 1e6 / times as f64
     };
-    let times: [usize; N] = std::array::from_fn(|i| {
-        (LENGTH / sample(i, 4)).clamp(1.0, 1e4) as usize
-    });
+    let times: [usize; N] =
+        std::array::from_fn(|i| (LENGTH / sample(i, 4)).clamp(1.0, 1e4) as usize);
     median_figures(ROUNDS, |i| Ok(sample(i, times[i])))
 }

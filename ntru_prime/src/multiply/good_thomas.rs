@@ -84,7 +84,8 @@ const fn radix_8(moduli: [usize; WORDS], direction: usize) -> Radix8 {
     const_for!(node in 1..8 => {
         let mut values = [0; WORDS];
         const_for!(i in 0..WORDS => {
-            values[i] = POWERS[cooley_tukey::exponent(SIZE, moduli[i], node) / 2 * direction % SIZE];
+            let exponent = cooley_tukey::exponent(SIZE, moduli[i], node) / 2;
+            values[i] = POWERS[exponent * direction % SIZE];
         });
         twiddles[node - 1] = WideTwiddles::new(FM, values);
     });

@@ -9,7 +9,7 @@ use std::ops::{Add, Sub};
 
 use super::portable::Portable;
 use super::{Barrett, LANES, Lanes, Modular, Row, WORDS, WideBarrett, WordRow, window};
-use crate::field::{FQ, HALF_Q};
+use crate::field::{FQ, Field, HALF_Q};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds;
@@ -193,6 +193,31 @@ fn reductions_keep_to_their_bounds_on_every_lane_value() {
                 assert_eq!(FQ.centre(real[k][i].into()), FQ.centre(exact[k]));
                 assert!(real[k][i].abs() <= bounds[k][i], "operation {k} on {a}");
             }
+        }
+    }
+}
+
+/// Words are too many to try, so these are the ends of their range and a spread between them.
+#[test]
+fn word_products_keep_to_their_bounds() {
+    const FIELD: Field = Field::with_root(1536, 7_000_000);
+    fn apply<S: Modular>(s: S, row: &WordRow, w: &super::WideTwiddles) -> [WordRow; 2] {
+        let (a, w) = (s.load_words(row), w.load(s, FIELD));
+        let montgomery = s.montgomery_words(a, w.value, w.modulus, FIELD.montgomery_inverse());
+        [s.barrett_mul_words(a, w), montgomery].map(|result| {
+            let mut row = [0; WORDS];
+            s.store_words(&mut row, result);
+            row
+        })
+    }
+    for a in (-i32::MAX..i32::MAX).step_by(1_000_003).chain([i32::MAX]) {
+        let factors = from_fn(|i| FIELD.mul(a.into(), 1789 + i as i64));
+        let (row, w) = ([a; WORDS], super::WideTwiddles::new(FIELD, factors));
+        let (real, bounds) = (apply(Portable, &row, &w), apply(Bounds, &row, &w));
+        for (k, i) in (0..2).flat_map(|k| (0..WORDS).map(move |i| (k, i))) {
+            let product = FIELD.mul(real[k][i].into(), [1, 1 << 32][k]);
+            assert_eq!(product, FIELD.mul(a.into(), factors[i]));
+            assert!(real[k][i].abs() <= bounds[k][i], "operation {k} on {a}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The portable back end: each operation is its definition, a lane at a time.
 //!
-//! Products, comparisons and moves are never inlined. The compiler vectorises a short loop where it gives up on a whole
-//! kernel, and it cannot see that a result is a mask and turn its use into a branch.
+//! Products, comparisons and moves are never inlined. The compiler vectorises a short loop where it
+//! gives up on a whole kernel, and it cannot see that a result is a mask and branch on it.
 
 use std::array::from_fn;
 use std::hint::black_box;

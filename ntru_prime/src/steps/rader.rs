@@ -23,7 +23,7 @@ pub(crate) const fn input_exponent(position: usize) -> usize {
 pub(crate) const fn output_exponent(position: usize) -> usize {
     match position {
         16 => 0,
-        _ => input_exponent(16 - position + 16),
+        _ => F17.pow(GENERATOR, position as i64).rem_euclid(17) as usize,
     }
 }
 
