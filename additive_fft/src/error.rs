@@ -31,7 +31,7 @@ pub enum Error {
     NotACantorBasis,
     #[error("the special tables need a shift in the span of the first 32 Cantor basis vectors")]
     ShiftOutsideTables,
-    #[error("there is no memory for {elements} field elements")]
+    #[error("there is no memory for {elements} elements")]
     OutOfMemory { elements: usize },
 }
 

@@ -1,12 +1,15 @@
 //! Provers that break one check each, and follow the protocol in everything else.
 
+use std::collections::HashSet;
+
 use binary_fields::{BinaryField, Preon256};
+use fri::oracle::Cap;
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 
 use crate::prover::Encoded;
 use crate::r1cs::expect_satisfied;
-use crate::{Assignment, Aurora, Builder, Error, Settings};
+use crate::{Assignment, Aurora, Builder, Error, R1cs, Settings, Variable};
 
 type F = Preon256;
 
@@ -23,7 +26,7 @@ fn chain(length: usize, settings: &Settings) -> (Aurora<F>, Assignment<F>) {
         last = builder.product(last * F::from_u64(3) + factor, factor);
     }
     let end = builder.public(builder.value(&last.into()));
-    builder.enforce(last, crate::Variable::One, end);
+    builder.enforce(last, Variable::One, end);
     let (r1cs, assignment) = builder.finish().unwrap();
     (Aurora::with_settings(r1cs, settings).unwrap(), assignment)
 }
@@ -222,4 +225,29 @@ fn fris_agreement_makes_the_product_checks_identities() {
             aurora.parameters.security().agreement * aurora.parameters.domain().size() as f64;
         assert!(agreeing > (2 * (aurora.padded() + aurora.blinding)) as f64);
     }
+}
+
+/// The other checks would catch most changes by themselves, but not a prover who picks the
+/// statement after seeing the challenges.
+#[test]
+fn the_lincheck_challenges_depend_on_the_whole_statement_and_the_first_root() {
+    let alpha = |variables: [Variable; 3], scale: u64, public: u64, message: &[u8], root: u8| {
+        let constraint = variables.map(|variable| variable * F::from_u64(scale));
+        let aurora = Aurora::new(R1cs::new(1, 2, [constraint]).unwrap()).unwrap();
+        let first = Cap::from_bytes(&aurora.parameters, 6, &[root; 32]).unwrap();
+        let mut transcript = aurora.statement(&[F::from_u64(public)], message);
+        aurora.lincheck(&mut transcript, &first).vectors[0][1]
+    };
+    let [x, y] = [0, 1].map(Variable::Private);
+    let alphas = HashSet::from([
+        alpha([x, x, x], 1, 0, b"", 0),
+        alpha([y, x, x], 1, 0, b"", 0),
+        alpha([x, y, x], 1, 0, b"", 0),
+        alpha([x, x, y], 1, 0, b"", 0),
+        alpha([x, x, x], 2, 0, b"", 0),
+        alpha([x, x, x], 1, 1, b"", 0),
+        alpha([x, x, x], 1, 0, b"m", 0),
+        alpha([x, x, x], 1, 0, b"", 1),
+    ]);
+    assert_eq!(alphas.len(), 8);
 }

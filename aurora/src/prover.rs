@@ -49,7 +49,7 @@ impl<F: BinaryField> Aurora<F> {
         if b > 0 {
             // Its remainder by Z_H has no top term, and its quotient blinds h.
             let remainder: Vec<F> = (1..h.size()).map(|_| F::random(rng)).collect();
-            committed.extend([blind(&remainder, h, b, rng)?, mask(&self.parameters, rng)]);
+            committed.extend([blind(&remainder, h, b, rng)?, mask(&self.parameters, rng)?]);
         }
         Ok(Encoded { z, committed })
     }

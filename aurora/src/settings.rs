@@ -5,6 +5,7 @@ use binary_fields::BinaryField;
 use fri::{Hash, Parameters};
 
 use crate::Error;
+use crate::system::degree_bounds;
 
 /// The transform behind every encoding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,7 +98,11 @@ impl Settings {
 
     /// The queries fix the blinding, which raises the degrees, which fix the domain and so the
     /// queries. This goes round until the blinding suffices.
-    pub(crate) fn sizes<F: BinaryField>(&self, unpadded: usize) -> Result<Sizes<F>, Error> {
+    pub(crate) fn sizes<F: BinaryField>(
+        &self,
+        unpadded: usize,
+        prefix: usize,
+    ) -> Result<Sizes<F>, Error> {
         // At rate 1/4 or less, FRI's agreement is over twice the degree bound. That makes the
         // checks on products hold as identities of polynomials.
         if self.blowup < 4 {
@@ -110,9 +115,11 @@ impl Settings {
             // The sum-check's mask has t − 1 coefficients to hide its remainder with.
             let padded = unpadded
                 .max(blinding + 1)
-                .max(self.folding[0].min(16))
+                .max(self.folding[0].clamp(2, 16))
                 .next_power_of_two();
-            let builder = Parameters::builder(padded + (2 * blinding).saturating_sub(1))
+            let largest = padded + (2 * blinding).saturating_sub(1);
+            let builder = Parameters::builder(largest)
+                .claims(&degree_bounds(padded, prefix, blinding, largest))
                 .security_bits(self.security_bits)
                 .blowup(self.blowup)
                 .folding(self.folding[0], self.folding[1])

@@ -59,7 +59,7 @@ impl<F: BinaryField> Aurora<F> {
 
     /// Pads the system, derives the domains and hashes the matrices.
     pub fn with_settings(r1cs: R1cs<F>, settings: &Settings) -> Result<Self, Error> {
-        let sizes = settings.sizes::<F>(r1cs.constraints().max(r1cs.columns()))?;
+        let sizes = settings.sizes::<F>(r1cs.constraints().max(r1cs.columns()), r1cs.prefix())?;
         let (t, b, parameters) = (sizes.padded, sizes.blinding, sizes.fri);
         let plan = |size| {
             Ok::<_, Error>(Plan::with_algorithm(
@@ -69,12 +69,7 @@ impl<F: BinaryField> Aurora<F> {
         };
         let (on_p, on_h) = (plan(r1cs.prefix())?, plan(t)?);
 
-        // A commitment holds no empty polynomial, so w keeps one coefficient even with no witness.
-        let mut degree_bounds = vec![(t - r1cs.prefix() + b).max(1), t + b, t + b, t + b];
-        if b > 0 {
-            degree_bounds.extend([t + b, parameters.degree_bound()]);
-        }
-        degree_bounds.extend([t + b - 1, t + 2 * b - 1, t - 1]);
+        let degree_bounds = degree_bounds(t, r1cs.prefix(), b, parameters.degree_bound());
 
         let mut transcript = parameters.transcript(b"aurora/v1");
         transcript.absorb(
@@ -159,4 +154,15 @@ pub(crate) fn row_errors<F: BinaryField>(products: &[Vec<F>]) -> Vec<F> {
     Kernels::best().mul(&mut errors, &products[1]);
     Kernels::best().add(&mut errors, &products[2]);
     errors
+}
+
+/// The table's second column.
+pub(crate) fn degree_bounds(t: usize, prefix: usize, b: usize, mask: usize) -> Vec<usize> {
+    // A commitment holds no empty polynomial, so w keeps one coefficient even with no witness.
+    let mut bounds = vec![(t - prefix + b).max(1), t + b, t + b, t + b];
+    if b > 0 {
+        bounds.extend([t + b, mask]);
+    }
+    bounds.extend([t + b - 1, t + 2 * b - 1, t - 1]);
+    bounds
 }

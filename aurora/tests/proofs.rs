@@ -88,6 +88,18 @@ fn other_fields() {
 }
 
 #[test]
+fn every_level_that_sets_up_in_a_small_field_also_proves() {
+    let (r1cs, _) = random_system::<Gf128>([1000, 2, 900]);
+    let sets_up =
+        |&bits: &u32| Aurora::with_settings(r1cs.clone(), &quick().security_bits(bits)).is_ok();
+    let levels: Vec<_> = (88..=128).filter(sets_up).collect();
+    assert!(levels.contains(&100));
+    for bits in levels {
+        proved::<Gf128>([1000, 2, 900], &quick().security_bits(bits));
+    }
+}
+
+#[test]
 fn every_fft_proves_and_those_on_one_basis_agree() {
     let [lch, cantor, gao_mateer] = [Fft::Lch, Fft::Cantor, Fft::GaoMateer]
         .map(|fft| proved::<F>([700, 5, 600], &quick().fft(fft)));
@@ -178,7 +190,7 @@ fn combinations_merge_and_cancel_their_terms() {
 
 #[test]
 fn a_proof_is_for_its_matrices_inputs_and_message() {
-    // Both systems hold for this assignment, so only the transcript tells them apart.
+    // This assignment satisfies all of these systems.
     let system = |scale: u64, unused: usize| {
         let x = Variable::Private(0) * F::from_u64(scale);
         let r1cs = R1cs::new(

@@ -121,7 +121,7 @@ macro_rules! unrolled {
         unrolled!(@ $index, $start, $end, $body, 0 1 2 3 4 5 6 7)
     };
     (@ $index:ident, $start:tt, $end:expr, $body:block, $($value:literal)*) => {{$(
-        #[allow(unconditional_panic, reason = "turns past the end never run")]
+        #[allow(unconditional_panic, clippy::out_of_bounds_indexing, reason = "turns past the end never run")]
         if const { $crate::simd::within($value, $start, $end) } {
             const $index: usize = $value;
             $body

@@ -8,7 +8,7 @@ fn l3(criterion: &mut Criterion) {
     for hash in [Hash::Blake3, Hash::Sha3] {
         let parameters = Parameters::l3().hash(hash).build().expect("it is a preset");
         let (prover, transcript) = (Prover::new(&parameters), || parameters.transcript(b""));
-        let polynomial = oracle::mask(&parameters, &mut rand::rng());
+        let polynomial = oracle::mask(&parameters, &mut rand::rng()).expect("it is small");
         let commit = || {
             prover
                 .commit(&[&polynomial], &mut rand::rng())

@@ -318,7 +318,7 @@ fn open_falsely(value_error: F, sample_error: F) -> Result<(), Error> {
     let commitment = Commitment::from_bytes(&parameters, &[50], &bytes)?;
 
     let [(value, first), (_, second)] =
-        [point, commitment.sample_point()].map(|z| divide_by_linear(&polynomial, z));
+        [point, commitment.sample_point()].map(|z| divide_by_linear(&polynomial, z).unwrap());
     let (values, mut transcript) = ([value + value_error], parameters.transcript(b""));
     commitment.absorb_opening(&[point], &values, &mut transcript);
     let proof = prover.prove_claims(&[&oracle], &[&first, &second], &mut transcript)?;

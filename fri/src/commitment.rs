@@ -7,7 +7,7 @@
 use binary_fields::{BinaryField, Kernels};
 use rand_core::CryptoRng;
 
-use crate::error::{expect_count, expect_within};
+use crate::error::{expect_count, expect_within, zeros};
 use crate::oracle::{Cap, Oracle, mask};
 use crate::parameters::MAX_COUNT;
 use crate::prover::lengths;
@@ -99,7 +99,7 @@ impl<F: BinaryField> Prover<F> {
         let (mut values, mut quotients) = (Vec::new(), Vec::new());
         for point in committed.commitment.opened_points(points)? {
             for polynomial in &committed.polynomials {
-                let (value, quotient) = divide_by_linear(polynomial, point);
+                let (value, quotient) = divide_by_linear(polynomial, point)?;
                 values.push(value);
                 quotients.push(quotient);
             }
@@ -125,7 +125,7 @@ impl<F: BinaryField> Prover<F> {
         if !self.parameters.zero_knowledge() {
             return self.prove_claims(&[oracle], &claims, transcript);
         }
-        let mask = mask(&self.parameters, rng);
+        let mask = mask(&self.parameters, rng)?;
         let masking = self.commit_oracle(&[&mask], rng)?;
         let mut start = header(&PROOF, self.parameters.fingerprint());
         start.extend(masking.cap.as_bytes());
@@ -308,10 +308,14 @@ fn evaluate<F: BinaryField>(polynomials: &[&[F]], point: F) -> Vec<F> {
 }
 
 /// The remainder and the quotient by x − `point`, of at least one coefficient.
-pub(crate) fn divide_by_linear<F: BinaryField>(polynomial: &[F], point: F) -> (F, Vec<F>) {
-    let mut quotient = polynomial.to_vec();
+pub(crate) fn divide_by_linear<F: BinaryField>(
+    polynomial: &[F],
+    point: F,
+) -> Result<(F, Vec<F>), Error> {
+    let mut quotient = zeros(polynomial.len())?;
+    quotient.copy_from_slice(polynomial);
     for i in (1..quotient.len()).rev() {
         quotient[i - 1] = quotient[i - 1] + quotient[i] * point;
     }
-    (quotient.remove(0), quotient)
+    Ok((quotient.remove(0), quotient))
 }

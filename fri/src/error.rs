@@ -91,3 +91,9 @@ pub(crate) fn expect_count(
         }),
     }
 }
+
+/// Zeros, or an error where `vec!` would end the process.
+pub(crate) fn zeros<T: bytemuck::Zeroable>(elements: usize) -> Result<Vec<T>, Error> {
+    let out_of_memory = |()| additive_fft::Error::OutOfMemory { elements }.into();
+    bytemuck::allocation::try_zeroed_vec(elements).map_err(out_of_memory)
+}

@@ -30,6 +30,12 @@
 //!
 //! - Whatever `derive` depends on must be in the transcript before the test.
 //! - Only claims are tested, so make a claim of each committed polynomial too.
+//! - The words agree with polynomials on a share of the domain, [`agreement`](crate::Security). A
+//!   relation between claims, such as a·b = c + q·Z, follows for those polynomials only if that
+//!   many points exceed its degree. For products of two, a blowup of 4 with proven soundness is
+//!   enough. With a blowup of 2, a false product can pass more often than not.
+//! - The security level leaves room for the caller's own challenges, if on each candidate
+//!   polynomial they fail with probability at most 4·(domain size)/|F| in all.
 //! - For zero knowledge, turn on [its parameter](crate::Builder::zero_knowledge) for the salts,
 //!   [`blind`] each secret polynomial, and commit to and claim a fresh [`mask`].
 
@@ -38,7 +44,7 @@ use binary_fields::{BinaryField, Kernels};
 use rand_core::CryptoRng;
 
 use crate::engine::Tree;
-use crate::error::{expect_count, expect_within};
+use crate::error::{expect_count, expect_within, zeros};
 use crate::hash::Digest;
 use crate::merkle::SaltKey;
 use crate::parameters::MAX_COUNT;
@@ -126,15 +132,18 @@ pub fn verify_claims<F: BinaryField>(
 }
 
 /// A random polynomial of the full degree bound. As a claim, it hides all the others.
-pub fn mask<F: BinaryField>(parameters: &Parameters<F>, rng: &mut impl CryptoRng) -> Vec<F> {
-    (0..parameters.degree_bound())
-        .map(|_| F::random(rng))
-        .collect()
+pub fn mask<F: BinaryField>(
+    parameters: &Parameters<F>,
+    rng: &mut impl CryptoRng,
+) -> Result<Vec<F>, Error> {
+    let mut mask = zeros(parameters.degree_bound())?;
+    mask.fill_with(|| F::random(rng));
+    Ok(mask)
 }
 
 /// Adds a random multiple of the polynomial that vanishes on `kept`. The values there stay, and
 /// any `points` values elsewhere become uniform and independent. The result has at least
-/// `kept.size() + points` coefficients.
+/// `kept.size() + points` coefficients. `kept` must miss the codewords' domain.
 pub fn blind<F: BinaryField>(
     polynomial: &[F],
     kept: &Domain<F>,

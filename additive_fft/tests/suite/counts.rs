@@ -32,6 +32,7 @@ macro_rules! counted {
         impl $operator for Counted {
             type Output = Self;
 
+            #[allow(clippy::suspicious_arithmetic_impl, reason = "it counts")]
             fn $method(self, other: Self) -> Self {
                 $counter.set($counter.get() + 1);
                 Self(self.0.$method(other.0))

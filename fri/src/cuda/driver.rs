@@ -15,7 +15,8 @@ use crate::Error;
 
 const BLOCK: u32 = 128;
 
-/// An NVIDIA card. It needs the driver and NVRTC, of CUDA 12, where the system finds libraries.
+/// An NVIDIA card. It needs the driver, and an NVRTC of CUDA 12 that is no newer than the driver,
+/// where the system finds libraries.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     context: Arc<CudaContext>,
@@ -42,6 +43,7 @@ impl Gpu {
         let context = CudaContext::new(index).map_err(refused)?;
         // SAFETY: all work is on one stream, which orders it, and nothing is allocated yet.
         unsafe { context.disable_event_tracking() };
+        keep_freed_memory(&context).map_err(refused)?;
         Ok(Self {
             name: context.name().map_err(refused)?,
             context,
@@ -68,6 +70,20 @@ impl Gpu {
                 .map(function)
                 .collect::<Result<_, Error>>()?,
         }))
+    }
+}
+
+/// By default the pool hands its memory back at every wait, and each round would map it anew.
+fn keep_freed_memory(context: &CudaContext) -> Result<(), DriverError> {
+    if !context.has_async_alloc() {
+        return Ok(());
+    }
+    let threshold = driver::sys::CUmemPool_attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
+    let mut bytes: u64 = 1 << 30;
+    // SAFETY: the device is open and has pools, and this attribute is a u64.
+    unsafe {
+        let pool = driver::result::device::get_default_mem_pool(context.cu_device())?;
+        driver::result::mem_pool::set_attribute(pool, threshold, (&raw mut bytes).cast())
     }
 }
 
@@ -111,13 +127,14 @@ unsafe impl DeviceRepr for Arguments {}
 impl Device for Card {
     fn allocate(&self, words: usize) -> Result<Box<dyn Buffer>, Error> {
         // SAFETY: the engine reads back only what a kernel has written.
-        Ok(Box::new(
-            unsafe { self.stream.alloc::<u64>(words) }.map_err(failed)?,
-        ))
+        let words = unsafe { self.stream.alloc::<u64>(words) };
+        Ok(Box::new(Memory(words.map_err(failed)?)))
     }
 
     fn upload(&self, words: &[u64]) -> Result<Box<dyn Buffer>, Error> {
-        Ok(Box::new(self.stream.clone_htod(words).map_err(failed)?))
+        Ok(Box::new(Memory(
+            self.stream.clone_htod(words).map_err(failed)?,
+        )))
     }
 
     fn launch(&self, kernel: &'static str, arguments: [u64; ARGUMENTS]) -> Result<(), Error> {
@@ -135,14 +152,24 @@ impl Device for Card {
     }
 }
 
-impl Buffer for CudaSlice<u64> {
+struct Memory(CudaSlice<u64>);
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // The slice frees itself in the current context, and this thread may not have one yet.
+        // If that fails too, the next call reports it.
+        let _ = self.0.context().bind_to_thread();
+    }
+}
+
+impl Buffer for Memory {
     fn address(&self) -> u64 {
-        self.device_ptr(self.stream()).0
+        self.0.device_ptr(self.0.stream()).0
     }
 
     fn download(&self) -> Result<Vec<u64>, Error> {
-        let words = self.stream().clone_dtoh(self).map_err(failed)?;
-        self.stream().synchronize().map_err(failed)?;
+        let words = self.0.stream().clone_dtoh(&self.0).map_err(failed)?;
+        self.0.stream().synchronize().map_err(failed)?;
         Ok(words)
     }
 }

@@ -4,6 +4,7 @@ use additive_fft::{Plan, parallel};
 use binary_fields::{BinaryField, Kernels};
 
 use super::{Engine, Folding, Tree};
+use crate::error::zeros;
 use crate::hash::Digest;
 use crate::merkle::{SALT_BYTES, SaltKey, Shape};
 use crate::wire::put_elements;
@@ -77,9 +78,7 @@ impl<F: BinaryField> Cpu<F> {
         words: Vec<Vec<F>>,
         salts: Option<SaltKey>,
     ) -> Result<Box<dyn Tree<F>>, Error> {
-        let elements = 2 * shape.leaves;
-        let mut nodes = bytemuck::allocation::try_zeroed_vec::<Digest>(elements)
-            .map_err(|()| additive_fft::Error::OutOfMemory { elements })?;
+        let mut nodes = zeros::<Digest>(2 * shape.leaves)?;
         let (mut above, mut level) = nodes.split_at_mut(shape.leaves);
         let leaf_bytes = words.len() * shape.coset * F::BYTES;
         parallel::for_each_piece([&mut *level], GATHERED, leaf_bytes, &|first, [digests]| {

@@ -23,6 +23,7 @@ pub struct Builder<F> {
     security_bits: u32,
     soundness: Soundness,
     queries: Option<usize>,
+    claims: Option<Vec<usize>>,
     folding: [usize; 2],
     last_length: usize,
     cap_height: usize,
@@ -39,6 +40,7 @@ impl<F: BinaryField> Builder<F> {
             security_bits: 128,
             soundness: Soundness::Proven,
             queries: None,
+            claims: None,
             folding: [8, 8],
             last_length: 256,
             cap_height: 3,
@@ -85,6 +87,18 @@ impl<F: BinaryField> Builder<F> {
         }
     }
 
+    /// The degree bounds in the largest test. Each opened value is a claim, with one coefficient
+    /// fewer than its polynomial, and so is one more value of each polynomial.
+    ///
+    /// Claims add to the error. By default there is room for 4,096 of any bound, or in a field too
+    /// small for that, for one of full degree. Fields under 256 bits gain from being told.
+    pub fn claims(self, degree_bounds: &[usize]) -> Self {
+        Self {
+            claims: Some(degree_bounds.to_vec()),
+            ..self
+        }
+    }
+
     /// How many values the first fold joins, and each later one: 2, 4, 8 (the default) or 16.
     /// A smaller first fold suits commitments to many polynomials.
     pub fn folding(self, first: usize, later: usize) -> Self {
@@ -113,9 +127,11 @@ impl<F: BinaryField> Builder<F> {
         Self { hash, ..self }
     }
 
-    /// Salts the leaves and masks the test. A proof then shows only what it claims, and the
-    /// polynomials' values at [`Parameters::revealed_points`] points and at one that the commitment
-    /// fixes. [`blind`](crate::oracle::blind) makes those values random too. It is off by default.
+    /// Salts the leaves and masks the test. It is off by default.
+    ///
+    /// That alone does not hide a polynomial. A [`Commitment`](crate::Commitment) shows its value at
+    /// one point, and each proof at [`Parameters::revealed_points`] more and at those it opens.
+    /// [`blind`](crate::oracle::blind) it for all of these together, and nothing else is shown.
     pub fn zero_knowledge(self, zero_knowledge: bool) -> Self {
         Self {
             zero_knowledge,
@@ -128,11 +144,14 @@ impl<F: BinaryField> Builder<F> {
         self.check_ranges()?;
         let (factors, degree_bound) = self.schedule();
         let domain = self.choose_domain(degree_bound)?;
+        let terms = |bound: &usize| (degree_bound.saturating_sub(*bound) + 1) as f64;
         let code = Code {
             field_bits: F::BITS,
             length: domain.size(),
             degree_bound,
             folded: factors.iter().sum(),
+            // One more is for a mask.
+            terms: (self.claims.as_ref()).map(|bounds| 1.0 + bounds.iter().map(terms).sum::<f64>()),
         };
         let level = code.reach(self.security_bits, self.soundness, self.queries)?;
 

@@ -10,8 +10,9 @@
 //! | Johnson, for m ≥ 3 | √ρ·(1 + 1/2m) | (m + ½)⁷·n² / 2ρ^1.5 + (2m + 1)(n + 1)/√ρ | (m + ½)/ρ |
 //! | Conjectured | ρ·(1 + (2 + ⌈log 1/ρ⌉)/log \|F\|) | n | 1 |
 //!
-//! The first two are from "Proximity Gaps for Reed-Solomon Codes". Decisions use only exactly
-//! rounded operations, so that every machine derives the same parameters.
+//! The first two adapt Theorem 8.3 of "Proximity Gaps for Reed-Solomon Codes" to additive domains
+//! and any rate, and multiply its error by T, as for its curves. Decisions use only exactly rounded
+//! operations, so that every machine derives the same parameters.
 
 use crate::Error;
 
@@ -54,6 +55,8 @@ pub(super) struct Code {
     pub(super) degree_bound: usize,
     /// The sum of the folding factors.
     pub(super) folded: usize,
+    /// The terms of the largest test, if the caller has said.
+    pub(super) terms: Option<f64>,
 }
 
 pub(super) struct Level {
@@ -94,33 +97,39 @@ impl Code {
         let (target, bounds) = (power(0.5, requested as usize), self.bounds(soundness));
         let counts: Vec<_> = queries.map_or((1..=MAX_QUERIES).collect(), |count| vec![count]);
         let most = counts[counts.len() - 1];
-        // A small field gives up room for claims before it gives up the level.
+        // Unless it is told the claims, a small field gives up room for them before the level.
         let roomy = ROOMY_CLAIMS as f64 * (self.degree_bound + 1) as f64;
+        let [wanted, least] = self.terms.map_or([roomy, 2.0], |terms| [terms; 2]);
         let suffices = |count, terms| least_error(&bounds, count, terms) <= target;
-        let Some(terms) = [roomy, 2.0]
+        let Some(terms) = [wanted, least]
             .into_iter()
             .find(|&terms| suffices(most, terms))
         else {
-            let limit = match suffices(MAX_QUERIES, 2.0) {
+            let limit = match suffices(MAX_QUERIES, least) {
                 true => "this number of queries",
                 false => "this field, at this length,",
             };
             return Err(out_of_reach(
-                bits(least_error(&bounds, most, 2.0)) as u32,
+                bits(least_error(&bounds, most, least)) as u32,
                 limit,
             ));
         };
         let queries = counts[counts.partition_point(|&count| !suffices(count, terms))];
 
         let room = |bound: &Bound| (target - bound.error(queries, 0.0)) / bound.per_term;
-        let widest = bounds.iter().max_by(|a, b| room(a).total_cmp(&room(b)));
-        let widest = widest.expect("each kind of soundness has a bound");
-        let max_terms = room(widest).clamp(terms, roomy);
+        let max_terms = bounds
+            .iter()
+            .map(room)
+            .fold(0.0, f64::max)
+            .min(roomy)
+            .max(terms);
+        let error = |bound: &&Bound| bound.error(queries, max_terms);
+        let best = bounds.iter().min_by(|a, b| error(a).total_cmp(&error(b)));
         let bits_by = |soundness| bits(least_error(&self.bounds(soundness), queries, max_terms));
         let security = Security {
             proven_bits: bits_by(Soundness::Proven),
             conjectured_bits: bits_by(Soundness::Conjectured),
-            agreement: widest.agreement,
+            agreement: best.expect("each kind of soundness has a bound").agreement,
         };
         Ok(Level {
             queries,

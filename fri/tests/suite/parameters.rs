@@ -51,6 +51,7 @@ fn the_papers_own_query_counts_give_35_and_25_bits_at_most() {
         .unwrap()
         .security();
     assert!((34.9..35.0).contains(&security.proven_bits));
+    assert!(security.agreement.powi(14).log2() <= -security.proven_bits);
     assert!((69.0..70.0).contains(&security.conjectured_bits));
 }
 
@@ -121,6 +122,13 @@ fn a_field_with_no_room_refuses_claims_that_would_lower_the_level() {
         prove(&full[..1]),
         Err(Error::TooManyTerms { actual: 4096, .. })
     ));
+}
+
+#[test]
+fn a_small_field_needs_fewer_queries_when_it_is_told_the_claims() {
+    let builder = Parameters::<Gf192>::builder(1 << 12).blowup(32);
+    let queries = |builder: Builder<Gf192>| builder.build().unwrap().queries();
+    assert!(2 * queries(builder.clone().claims(&[1 << 12])) < queries(builder));
 }
 
 #[test]

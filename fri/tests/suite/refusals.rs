@@ -1,8 +1,13 @@
 //! Damaged proofs, other statements and bad calls.
 
+use std::collections::HashSet;
+
 use fri::binary_fields::{BinaryField, Gf256};
 use fri::oracle::{self, Cap};
-use fri::{Builder, Error, Hash, Parameters, Prover, Soundness};
+use fri::{
+    Builder, Commitment, Error, Hash, HashTranscript, Parameters, Proof, Prover, Soundness,
+    Transcript,
+};
 
 use crate::{Opening, random, rng};
 
@@ -197,4 +202,47 @@ fn bad_calls() {
         verify(vec![vec![]]),
         Err(Error::WrongCount { actual: 0, .. })
     ));
+}
+
+/// The quotients would catch most changes by themselves, but not a prover who picks the statement
+/// after seeing the challenges.
+#[test]
+fn the_first_challenge_depends_on_the_whole_statement() {
+    struct First(HashTranscript, Option<F>);
+
+    impl Transcript for First {
+        fn absorb(&mut self, label: &'static str, bytes: &[u8]) {
+            self.0.absorb(label, bytes);
+        }
+
+        fn squeeze(&mut self, label: &'static str, _: &mut [u8]) {
+            self.1.get_or_insert(self.0.challenge(label));
+        }
+    }
+
+    let changes: [fn(&mut Opening<F>); 8] = [
+        |_| (),
+        |o| o.bounds[1] -= 1,
+        |o| o.points[1] += F::ONE,
+        |o| o.values[3] += F::ONE,
+        // The cap, a sample, and the mask's cap.
+        |o| o.commitment[13] ^= 1,
+        |o| o.commitment[13 + 64] ^= 1,
+        |o| o.proof[13] ^= 1,
+        |o| o.context = b"other",
+    ];
+    let challenges = changes.map(|change| {
+        let mut o = opening();
+        change(&mut o);
+        let commitment = Commitment::from_bytes(&o.parameters, &o.bounds, &o.commitment).unwrap();
+        let mut first = First(o.parameters.transcript(o.context), None);
+        let _ = commitment.verify_opening(
+            &o.points,
+            &o.values,
+            &mut first,
+            &Proof::from_bytes(o.proof).unwrap(),
+        );
+        first.1.unwrap()
+    });
+    assert_eq!(HashSet::from(challenges).len(), changes.len());
 }

@@ -1,0 +1,62 @@
+//! The suites for FRI and Aurora.
+
+mod aurora_suite;
+mod fri_suite;
+mod phases;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use harness::Options;
+
+/// Repeats the papers' tables. RAYON_NUM_THREADS sets the threads.
+#[derive(Parser)]
+#[command(bin_name = "cargo compare", disable_help_subcommand = true)]
+#[command(subcommand_value_name = "SUITE", subcommand_help_heading = "Suites")]
+struct Arguments {
+    #[command(subcommand)]
+    suite: Suite,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Suite {
+    /// Tables 2 to 5 of the Air-FRI paper, with the time of each phase
+    Fri {
+        /// Add rows for the first NVIDIA card
+        #[arg(long)]
+        gpu: bool,
+    },
+    /// Table 2 of the additive FFT paper: Aurora on each FFT
+    Aurora {
+        /// Stop at 2^this constraints
+        #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(9..=20))]
+        up_to: u32,
+    },
+    #[command(hide = true)]
+    AuroraPeak {
+        log_size: u32,
+        #[arg(long)]
+        papers: bool,
+    },
+}
+
+fn main() -> Result<ExitCode> {
+    let Arguments { suite, options } = Arguments::parse();
+    match suite {
+        Suite::AuroraPeak { log_size, papers } => {
+            aurora_suite::print_peak(log_size, papers).map(|()| ExitCode::SUCCESS)
+        }
+        Suite::Fri { gpu } => {
+            let gpu = gpu.then(|| fri::Gpu::open(0)).transpose()?;
+            options.run("fri", &["blake3", "keccak"], |report| {
+                fri_suite::run(report, gpu.as_ref())
+            })
+        }
+        Suite::Aurora { up_to } => options.run("aurora", &["blake3"], |report| {
+            aurora_suite::run(report, up_to)
+        }),
+    }
+}
