@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, value_parser};
 use curve_trees::Context;
 
-use crate::members::MAX_MEMBERS;
+use crate::input::members::MAX_MEMBERS;
 use crate::report::{Failure, shown, use_json};
 
 const AFTER_HELP: &str = "\

@@ -7,20 +7,17 @@ use std::path::Path;
 
 use curve_trees::{Error, Kind, Prover, SecretKey, Vesta};
 use serde_json::json;
-use zeroize::Zeroizing;
 
 use crate::arguments::Prove;
 use crate::files::{self, Output};
 use crate::report::{Failure, Progress, answer, shown};
-use crate::tree_file;
+use crate::{input, tree_file};
 
 pub(crate) fn keygen(out: &Path) -> Result<(), Failure> {
     let output = Output::secret(out)?;
     let key = SecretKey::<Vesta>::generate(rand::rng());
     let public = key.public_key().to_string();
-    // The comment lets the owner look the public key up later.
-    let comment = format!("\n# Keep this file secret. Its public key is {public}\n");
-    output.write(Zeroizing::new([key.to_secret_text().as_str(), &comment].concat()).as_bytes())?;
+    output.write(input::key_file(&key).as_bytes())?;
     answer(&public, json!({ "public_key": public, "file": shown(out) }))
 }
 

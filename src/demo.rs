@@ -7,7 +7,8 @@ use curve_trees::{Error, Proof, Prover, SecretKey, Shape, Tree};
 use halo2_arith::parallel;
 use serde_json::{Map, Value, json};
 
-use crate::report::{Failure, Progress, answer, counted, is_json, say};
+use crate::input::counted;
+use crate::report::{Failure, Progress, answer, is_json, say};
 
 const MESSAGE: &str = "I am one of you";
 const CHANGED_MESSAGE: &str = "I am none of you";

@@ -6,16 +6,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use curve_trees::Kind;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
-use crate::members::parse_key;
-use crate::report::{Failure, SECRET_PREFIX};
-use crate::spent;
-
-/// Far more than a word and its comments need.
-const MAX_WORD_FILE_LEN: usize = 1 << 14;
+use crate::input::{self, MAX_WORD_FILE_LEN, name_of};
+use crate::report::Failure;
 
 /// Reads a file of this kind, up to one byte past `limit`. Of any other file it reads only the
 /// start, which is enough for a decoder to say what it is.
@@ -28,35 +23,13 @@ pub(crate) fn read_start(path: &Path, kind: Kind, limit: u64) -> io::Result<Vec<
     Ok(bytes)
 }
 
-/// The encoding of a text that starts with these bytes. Ours start in ASCII, so UTF-16 shows even
-/// without its byte-order mark.
-pub(crate) fn text_encoding(start: &[u8]) -> &'static Encoding {
-    match (Encoding::for_bom(start), start) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, ..]) => UTF_16BE,
-        _ => UTF_8,
-    }
-}
-
-/// A line without its comment, and without what editors and spreadsheets put around a value.
-pub(crate) fn content(line: &str) -> &str {
-    let padding = |c: char| c.is_whitespace() || "\"'“”‘’,;\u{feff}\u{200b}\u{1a}".contains(c);
-    line.split('#')
-        .next()
-        .unwrap_or_default()
-        .trim_matches(padding)
-}
-
-/// The start of a file as text, wiped when dropped, and the kind that it claims to be.
-fn read_short_text(path: &Path) -> io::Result<(Zeroizing<String>, Option<Kind>)> {
+/// As much of a file as a word and its comments can take, wiped when dropped.
+fn read_short(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
     let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_WORD_FILE_LEN));
     File::open(path)?
         .take(MAX_WORD_FILE_LEN as u64)
         .read_to_end(&mut bytes)?;
-    let text = Zeroizing::new(text_encoding(&bytes).decode(&bytes).0.into_owned());
-    let kind = Kind::of(&bytes).or_else(|| Kind::of(text.as_bytes()));
-    Ok((text, kind))
+    Ok(bytes)
 }
 
 /// Parses the one word that a file holds, among blank lines and comments.
@@ -65,48 +38,20 @@ pub(crate) fn read_word<T>(
     expected: Kind,
     parse: impl Fn(&str) -> Result<T, curve_trees::Error>,
 ) -> Result<T, Failure> {
-    let (text, _) = read_short_text(path).map_err(|error| Failure::in_file(path, error))?;
-    let mut words = text
-        .split(['\r', '\n'])
-        .map(content)
-        .filter(|word| !word.is_empty());
-    let value = parse(words.next().unwrap_or_default())
-        .map_err(|error| Failure::in_file(path, blame(path, expected, error)))?;
-    match words.next() {
-        None => Ok(value),
-        Some(_) => Err(Failure::in_file(
-            path,
-            "it has a second line that is not a comment",
-        )),
-    }
+    let bytes = read_short(path).map_err(|error| Failure::in_file(path, error))?;
+    input::parse_word(&bytes, expected, parse).map_err(|cause| Failure::in_file(path, cause))
 }
 
 /// What a file holds, if it is anything that this command uses.
 pub(crate) fn describe(path: &Path) -> io::Result<Option<String>> {
-    let (text, kind) = read_short_text(path)?;
-    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric());
-    Ok(match kind {
-        Some(kind) => Some(name_of(kind)),
-        None if text.contains(SECRET_PREFIX) => Some(name_of(Kind::SecretKey)),
-        None if text.contains(spent::PREFIX) => Some(spent::NAME.into()),
-        None => words
-            .any(|word| parse_key(word).is_ok())
-            .then(|| "a list of members".into()),
-    })
+    Ok(input::describe(&read_short(path)?))
 }
 
 /// Why a file is not of the kind that was expected: what it is instead, or else `error`.
 pub(crate) fn blame(path: &Path, expected: Kind, error: impl Display) -> String {
     // Only a regular file can be read twice.
-    let found = path.is_file().then(|| describe(path).ok()?).flatten();
-    match found.filter(|found| *found != name_of(expected)) {
-        Some(found) => format!("expected a {expected}, found {found}"),
-        None => error.to_string(),
-    }
-}
-
-pub(crate) fn name_of(kind: Kind) -> String {
-    format!("a {kind}")
+    let start = path.is_file().then(|| read_short(path).ok()).flatten();
+    input::blame(&start.unwrap_or_default(), expected, error)
 }
 
 /// Makes a new name durable. Not every system lets a folder be opened.

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod demo;
 mod files;
+mod input;
 mod members;
 mod report;
 mod spent;

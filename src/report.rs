@@ -10,7 +10,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-pub(crate) const SECRET_PREFIX: &str = "ctsecret_";
+use crate::input::SECRET_PREFIX;
 
 static IS_JSON: AtomicBool = AtomicBool::new(false);
 /// With `--json`, standard output gets exactly one object.
@@ -138,9 +138,4 @@ pub(crate) fn shown(path: &Path) -> String {
         shown.push_str(&piece[text.len()..]);
     }
     shown
-}
-
-/// "1 member" and "2 members".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

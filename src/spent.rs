@@ -8,10 +8,9 @@ use std::path::Path;
 use curve_trees::Nullifier;
 
 use crate::files;
-use crate::members::Lines;
+use crate::input::members::Lines;
+use crate::input::{self, SPENT_NAME as NAME, SPENT_PREFIX as PREFIX};
 
-pub(crate) const NAME: &str = "a file of spent nullifiers";
-pub(crate) const PREFIX: &str = "ctree spent nullifiers, version ";
 const VERSION: &str = "1";
 
 /// Says of each nullifier whether this is its first use, after recording it durably if so.
@@ -72,13 +71,13 @@ fn scan(file: &mut File, unspent: &mut HashSet<String>) -> io::Result<(u64, Stri
     if start.len() < header.len() && header.as_bytes().starts_with(&start) {
         return Ok((0, header));
     }
-    if files::text_encoding(&start) != encoding_rs::UTF_8 {
+    if input::text_encoding(&start) != encoding_rs::UTF_8 {
         return Err(io::Error::other("it is UTF-16; save it as UTF-8"));
     }
     file.rewind()?;
     let (mut lines, mut line) = (Lines::new(&*file)?, String::new());
     let mut has_end = lines.read(&mut line)?;
-    match files::content(&line).strip_prefix(PREFIX) {
+    match input::content(&line).strip_prefix(PREFIX) {
         Some(VERSION) => {}
         Some(_) => {
             return Err(io::Error::other(format!(
@@ -93,7 +92,7 @@ fn scan(file: &mut File, unspent: &mut HashSet<String>) -> io::Result<(u64, Stri
     }
     while has_end {
         has_end = lines.read(&mut line)?;
-        let text = files::content(&line).to_ascii_lowercase();
+        let text = input::content(&line).to_ascii_lowercase();
         let is_hex = text.bytes().all(|byte| byte.is_ascii_hexdigit());
         match text.len() {
             64 if is_hex => drop(unspent.remove(&text)),

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use curve_trees::storage::Database;
 use curve_trees::{Error, Kind, Tree, Vesta};
 
-use crate::files;
 use crate::report::{Failure, Progress, shown};
+use crate::{files, input};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -35,7 +35,7 @@ pub(crate) fn hold(path: &Path) -> Result<Option<Database>, Failure> {
 fn open(path: &Path, open: impl Fn(&Path) -> io::Result<Database>) -> Result<TreeFile, Failure> {
     let found = files::describe(path).map_err(|error| Failure::in_file(path, error))?;
     match found {
-        Some(found) if found == files::name_of(Kind::Tree) => {}
+        Some(found) if found == input::name_of(Kind::Tree) => {}
         Some(found) => {
             return Err(Failure::in_file(
                 path,

@@ -1,4 +1,4 @@
-//! Arithmetic on many values at a time, for Pallas and Vesta on processors with vector units.
+//! Arithmetic on many values at a time, for Pallas and Vesta on x86-64 and WebAssembly.
 //!
 //! Curve arithmetic is all batches of affine additions. They share an inversion, cost 6
 //! multiplications each, and fill every lane. The [`Engine`] does the batches, and the other modules
@@ -15,7 +15,10 @@ mod pippenger;
 mod point_fft;
 mod roots;
 #[allow(unsafe_code, reason = "the processor's vector instructions")]
-#[cfg_attr(not(target_arch = "x86_64"), path = "vector/no_simd.rs")]
+#[cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "wasm32")),
+    path = "vector/no_simd.rs"
+)]
 mod simd;
 mod sums;
 mod table;

@@ -8,9 +8,10 @@ use curve_trees::{Error, Kind, Shape, Tree};
 use serde_json::{Value, json};
 
 use crate::arguments::{Change, Create, ExtractPath};
-use crate::files::{self, Output};
-use crate::members::{self, MemberList};
-use crate::report::{Failure, Progress, answer, counted, note, shown};
+use crate::files::Output;
+use crate::input::{self, counted};
+use crate::members::{self, MemberFile};
+use crate::report::{Failure, Progress, answer, note, shown};
 use crate::tree_file::{self, TreeFile};
 
 pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
@@ -31,12 +32,12 @@ pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
         .transpose()?;
     let progress = Progress::new(format!(
         "building a tree of {}",
-        counted(list.keys.len(), "member")
+        counted(list.keys().len(), "member")
     ));
     let facts = output.write_with(|file| {
         let tree = Database::create(file)
             .map_err(Error::from)
-            .and_then(|storage| Tree::create(storage, shape, &list.keys));
+            .and_then(|storage| Tree::create(storage, shape, list.keys()));
         tree.map(|tree| facts(&tree))
             .map_err(|error| explain(error, &arguments.tree, &list))
     })?;
@@ -44,7 +45,7 @@ pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
     note(format!(
         "{} holds {}, with {shape}",
         shown(&arguments.tree),
-        counted(list.keys.len(), "member")
+        counted(list.keys().len(), "member")
     ));
     answer_with_root(facts)
 }
@@ -58,8 +59,8 @@ pub(crate) fn add(arguments: &Change) -> Result<(), Failure> {
         &arguments.tree,
         &list,
         "added",
-        |tree| tree.check_add(&list.keys),
-        |tree| tree.add(&list.keys, SystemTime::now()),
+        |tree| tree.check_add(list.keys()),
+        |tree| tree.add(list.keys(), SystemTime::now()),
     )
 }
 
@@ -70,20 +71,20 @@ pub(crate) fn remove(arguments: &Change) -> Result<(), Failure> {
         &arguments.tree,
         &list,
         "removed",
-        |tree| tree.check_remove(&list.keys),
-        |tree| tree.remove(&list.keys, SystemTime::now()),
+        |tree| tree.check_remove(list.keys()),
+        |tree| tree.remove(list.keys(), SystemTime::now()),
     )
 }
 
 /// Opening a file to write changes its bytes, so a reader looks for faults in the list first.
 fn change(
     file: &Path,
-    list: &MemberList,
+    list: &MemberFile,
     verb: &str,
     check: impl Fn(&TreeFile) -> Result<(), Error>,
     apply: impl Fn(&mut TreeFile) -> Result<(), Error>,
 ) -> Result<(), Failure> {
-    let count = counted(list.keys.len(), "member");
+    let count = counted(list.keys().len(), "member");
     let reader = tree_file::read(file)?;
     Progress::during(format!("checking {count}"), || check(&reader))
         .map_err(|error| explain(error, file, list))?;
@@ -94,11 +95,11 @@ fn change(
     let (mut facts, total) = (facts(&tree), tree.len());
     drop(tree);
     note(format!("{verb} {count}; {} now holds {total}", shown(file)));
-    facts[verb] = list.keys.len().into();
+    facts[verb] = list.keys().len().into();
     answer_with_root(facts)
 }
 
-fn explain(error: Error, tree: &Path, list: &MemberList) -> Failure {
+fn explain(error: Error, tree: &Path, list: &MemberFile) -> Failure {
     match error {
         Error::DuplicateMember { first, second } => list.fault(
             second,
@@ -164,7 +165,7 @@ pub(crate) fn root(file: &Path) -> Result<(), Failure> {
 }
 
 pub(crate) fn path(arguments: &ExtractPath) -> Result<(), Failure> {
-    let member = members::parse_key(files::content(&arguments.member));
+    let member = input::parse_key(input::content(&arguments.member));
     let member = member.map_err(|error| Failure::input(format!("--member: {error}")))?;
     let output = Output::public(&arguments.out, Kind::Path, arguments.force)?;
     let path = tree_file::read(&arguments.tree)?

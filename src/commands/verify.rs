@@ -7,7 +7,8 @@ use curve_trees::{Error, Kind, Nullifier, Proof, Root, Verifier, Vesta};
 use serde_json::json;
 
 use crate::arguments::Verify;
-use crate::report::{Failure, Progress, answer, counted, shown};
+use crate::input::{self, counted};
+use crate::report::{Failure, Progress, answer, shown};
 use crate::{files, spent, tree_file};
 
 enum Verdict {
@@ -134,7 +135,7 @@ fn spend(file: &Path, verdicts: &mut [Verdict]) -> Result<(), Failure> {
 
 /// A valid word is never taken for a file's name, so no file can stand in for it.
 fn read_root(argument: &Path) -> Result<Root, Failure> {
-    match files::content(&argument.to_string_lossy()).parse() {
+    match input::content(&argument.to_string_lossy()).parse() {
         Ok(root) => Ok(root),
         Err(Error::Malformed { .. }) if argument.exists() => {
             files::read_word(argument, Kind::Root, str::parse)

@@ -1,7 +1,7 @@
 //! One curve's half of a proof: one Halo2 proof, with a copy of the level circuit for each parent
 //! on that curve. The copies share a key, and one link that is fused with their opening argument.
 
-use ff::{Field, FromUniformBytes};
+use ff::{Field, FromUniformBytes, PrimeField};
 use halo2_proofs::committed::{self, Batch, Commitment, Opening, ProofReader};
 use halo2_proofs::plonk::{ProvingKey, VerifyingKey};
 use halo2_proofs::poly::commitment::Params;
@@ -114,6 +114,13 @@ impl<C: Curve> HalfVerifier<C> {
         let params = parameters(Level::<C>::k(arity));
         let vk = committed::keygen_vk_fused(&params, &Level::<C>::blank(arity))?;
         Ok(Self { params, vk })
+    }
+
+    /// The first challenge of a transcript that has absorbed the key's digest and nothing else.
+    pub(super) fn key_challenge(&self) -> [u8; 32] {
+        let mut transcript = Blake2bWrite::<_, C, Challenge255<C>>::init(Vec::new());
+        (self.vk.hash_into(&mut transcript)).expect("hashing a scalar cannot fail");
+        transcript.squeeze_challenge_scalar::<()>().to_repr()
     }
 
     pub(super) fn accepts(&self, halves: &[Half<'_, C>]) -> Vec<bool> {

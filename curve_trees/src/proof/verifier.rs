@@ -10,7 +10,7 @@ use super::half::HalfVerifier;
 use super::leaf::{LeafClaim, check_leaves};
 use super::{Proof, Statement};
 use crate::curve::{Sealed, leaf_generators};
-use crate::hash::Digest;
+use crate::hash::{Digest, hash};
 use crate::{Context, Curve, Error, Nullifier, Root, Shape, Vesta, attributes};
 
 pub(super) const WRONG_SHAPE: &str = "the proof is for a tree of another shape";
@@ -75,6 +75,18 @@ impl<C: Curve> Verifier<C> {
             odd,
             even,
         })
+    }
+
+    /// Identifies the Halo2 verifying keys. Compare it to check that two builds, or two machines,
+    /// derive the same ones.
+    pub fn key_digest(&self) -> [u8; 32] {
+        let odd = self.odd.key_challenge();
+        let even = self.even.as_ref().map(HalfVerifier::key_challenge);
+        let digest = hash(
+            "keys",
+            [&odd].into_iter().chain(&even).map(|part| &part[..]),
+        );
+        std::array::from_fn(|i| digest[i])
     }
 
     /// Succeeds if a member under `root` made `proof` for this message and scope, and otherwise gives

@@ -37,6 +37,16 @@ fn message<T: std::fmt::Debug>(result: Result<T, Error>) -> String {
     result.unwrap_err().to_string()
 }
 
+/// The browser's tests hold a 32-bit build to the same file.
+#[test]
+fn key_digests_are_the_frozen_ones() {
+    let lines = [(3, 1), (256, 4), (506, 2)].map(|(arity, depth)| {
+        let verifier = Verifier::<Vesta>::new(Shape::new(arity, depth).unwrap()).unwrap();
+        format!("{arity} {depth} {}", hex::encode(verifier.key_digest()))
+    });
+    assert_eq!(lines.join("\n"), text("vesta/key-digests.txt"));
+}
+
 #[test]
 fn frozen_samples_open_and_agree() {
     fn check<C: curve_trees::Curve>(curve: &str) -> String {

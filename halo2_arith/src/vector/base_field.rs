@@ -10,7 +10,7 @@ use super::Words;
 use super::simd::{Kernel, stored, stored_mut};
 
 #[cfg_attr(
-    not(target_arch = "x86_64"),
+    not(any(target_arch = "x86_64", target_arch = "wasm32")),
     expect(dead_code, reason = "there is no kernel")
 )]
 pub(super) struct BaseField {

@@ -1,4 +1,4 @@
-//! The kernels for x86-64, chosen at run time.
+//! The kernels for x86-64, chosen at run time, and the one for WebAssembly.
 
 /// A loop over `0..count`, for a count up to 9, written out. The compiler finds these bodies too long to
 /// unroll, and would keep their vectors in memory. An iterator may not even be inlined.
@@ -15,17 +15,25 @@ macro_rules! unrolled {
 }
 
 pub(super) mod arrays;
+#[cfg(target_arch = "x86_64")]
 mod avx2;
 pub(super) mod curve;
 pub(super) mod fft;
 mod field;
+#[cfg(target_arch = "x86_64")]
 mod ifma;
 pub(super) mod machine;
+#[cfg(any(target_arch = "wasm32", test))]
+mod single;
 mod stored;
 
 use super::{BaseField, Point, Row, Signed, Sources, Words};
+#[cfg(target_arch = "x86_64")]
 pub(super) use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
 pub(super) use ifma::Ifma;
+#[cfg(any(target_arch = "wasm32", test))]
+pub(super) use single::Single;
 pub(super) use stored::{stored, stored_mut};
 
 /// One instruction set, for numbers of N limbs. A value of the type proves that the processor has it.
@@ -69,8 +77,12 @@ const MAX_WIDTH: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Kernel {
+    #[cfg(target_arch = "x86_64")]
     Ifma(Ifma),
+    #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(any(target_arch = "wasm32", test))]
+    Single(Single),
 }
 
 /// Calls a function of a module here, compiled for the kernel's instruction set.
@@ -80,20 +92,26 @@ macro_rules! dispatch {
         #[allow(unsafe_code, reason = "the processor's vector instructions")]
         #[allow(clippy::too_many_arguments, reason = "kernels take plain values")]
         pub(super) fn $name(self, $($argument: $type),*) $(-> $result)? {
-            use $crate::vector::simd::{Avx2, Ifma, $module};
+            use $crate::vector::simd::{self, $module};
 
+            #[cfg(target_arch = "x86_64")]
             #[target_feature(enable = "avx512f,avx512ifma")]
-            fn ifma(lanes: Ifma, $($argument: $type),*) $(-> $result)? {
+            fn ifma(lanes: simd::Ifma, $($argument: $type),*) $(-> $result)? {
                 $module::$name(lanes, $($argument),*)
             }
+            #[cfg(target_arch = "x86_64")]
             #[target_feature(enable = "avx2")]
-            fn avx2(lanes: Avx2, $($argument: $type),*) $(-> $result)? {
+            fn avx2(lanes: simd::Avx2, $($argument: $type),*) $(-> $result)? {
                 $module::$name(lanes, $($argument),*)
             }
             // SAFETY: `lanes` exists only if the processor has these features.
             match self {
+                #[cfg(target_arch = "x86_64")]
                 Self::Ifma(lanes) => unsafe { ifma(lanes, $($argument),*) },
+                #[cfg(target_arch = "x86_64")]
                 Self::Avx2(lanes) => unsafe { avx2(lanes, $($argument),*) },
+                #[cfg(any(target_arch = "wasm32", test))]
+                Self::Single(lanes) => $module::$name::<simd::Single, _>(lanes, $($argument),*),
             }
         }
     };
@@ -104,8 +122,12 @@ impl Kernel {
     /// Those that this processor can run, fastest first.
     pub(super) fn available() -> Vec<Self> {
         let all = [
+            #[cfg(target_arch = "x86_64")]
             Ifma::detect().map(Self::Ifma),
+            #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
+            #[cfg(any(target_arch = "wasm32", test))]
+            Some(Self::Single(Single)),
         ];
         all.into_iter().flatten().collect()
     }
@@ -113,16 +135,24 @@ impl Kernel {
     /// The Montgomery radix is 2 to this power.
     pub(super) fn radix_bits(self) -> usize {
         match self {
+            #[cfg(target_arch = "x86_64")]
             Self::Ifma(_) => ifma::LIMBS * Ifma::LIMB_BITS,
+            #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => avx2::LIMBS * Avx2::LIMB_BITS,
+            #[cfg(any(target_arch = "wasm32", test))]
+            Self::Single(_) => single::LIMBS * Single::LIMB_BITS,
         }
     }
 
     /// How many elements it works on at a time.
     pub(super) fn width(self) -> usize {
         match self {
+            #[cfg(target_arch = "x86_64")]
             Self::Ifma(_) => Ifma::WIDTH,
+            #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => Avx2::WIDTH,
+            #[cfg(any(target_arch = "wasm32", test))]
+            Self::Single(_) => Single::WIDTH,
         }
     }
 }

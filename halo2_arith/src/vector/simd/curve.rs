@@ -7,12 +7,14 @@
 //! Each lane multiplies up its denominators, and one inversion serves them all. Comments give bounds
 //! in multiples of p.
 
+#[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 
 use super::field::{Element, Field};
 use super::{BaseField, Lanes, MAX_WIDTH, Point, Signed, Sources, Words};
 
 /// How many pairs ahead to fetch, since an MSM reads its points in no order.
+#[cfg(target_arch = "x86_64")]
 const LOOKAHEAD: usize = 16;
 
 /// A slope's parts, and what is needed to finish with it.
@@ -40,6 +42,7 @@ pub(in crate::vector) fn add<L: Lanes<N>, const N: usize>(
     let mut product = f.constant([1, 0, 0, 0]);
     for step in 0..pairs.len().div_ceil(L::WIDTH) {
         let start = step * L::WIDTH;
+        #[cfg(target_arch = "x86_64")]
         if start + LOOKAHEAD + L::WIDTH <= pairs.len() {
             let ahead = &pairs[start + LOOKAHEAD..][..L::WIDTH];
             unrolled!(lane < L::WIDTH, {
@@ -165,6 +168,7 @@ fn side_by_side(points: &[Point]) -> [&Point; MAX_WIDTH] {
     chosen
 }
 
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn prefetch(points: &Sources<'_>, signed: Signed) {
     let address = points[signed.source()]

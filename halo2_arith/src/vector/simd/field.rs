@@ -46,6 +46,14 @@ impl<L: Lanes<N>, const N: usize> Field<L, N> {
             offset: zero,
         };
         field.modulus = field.constant(base.modulus);
+        if L::WIDTH == 1 {
+            // These limbs are the same in both moduli. As constants they cost no multiplication.
+            field.modulus[0] = lanes.splat(1);
+            for i in LOW_BITS.div_ceil(L::LIMB_BITS)..N {
+                field.modulus[i] = lanes.splat(0);
+            }
+            field.modulus[N - 1] = lanes.splat(1 << (MODULUS_BITS % L::LIMB_BITS));
+        }
         for i in 1..N {
             field.borrows[i - 1] = lanes.add(field.borrows[i - 1], lanes.splat(64 << L::LIMB_BITS));
             field.borrows[i] = lanes.sub(field.borrows[i], lanes.splat(64));

@@ -9,6 +9,10 @@ fn keys<const N: usize>() -> [PublicKey; N] {
     [(); N].map(|()| SecretKey::generate(&mut rng).public_key())
 }
 
+fn parse(source: impl Read, taken: u64, capacity: u128) -> io::Result<MemberList> {
+    super::parse(source, taken, capacity, &mut |_| ())
+}
+
 fn error(source: impl Read, capacity: u128) -> String {
     parse(source, 0, capacity)
         .err()

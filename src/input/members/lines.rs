@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::files::text_encoding;
+use crate::input::text_encoding;
 
 pub(super) const MAX_LINES: u32 = 1 << 26;
 pub(super) const MAX_LINE_LEN: usize = 4096;

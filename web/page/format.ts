@@ -1,0 +1,14 @@
+export const digits = (value: number): string => Math.round(value).toLocaleString("en-US");
+
+export const counted = (count: number, noun: string): string =>
+  `${digits(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const milliseconds = (value: number): string => `${digits(value)} ms`;
+
+export const shortened = (hex: string): string => `${hex.slice(0, 10)}…`;
+
+export const causeOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+/** One word for a POSIX shell. */
+export const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;

@@ -1,0 +1,50 @@
+// Step 1. A new key never replaces an old one, so one visitor can play several voters.
+
+import { box, button, byId } from "../dom.ts";
+import { engine } from "../engine.ts";
+import { download, onFile, read } from "../files.ts";
+import { shortened } from "../format.ts";
+import { MAX_FILE_BYTES } from "../limits.ts";
+import { observe, state, update } from "../state.ts";
+import { Status } from "../status.ts";
+
+function adopt(publicKey: string): void {
+  update({ publicKey, keys: [...new Set([...state.keys, publicKey])] });
+}
+
+export function startKeySection(): void {
+  const status = new Status("key-status");
+  const choice = byId("keys", HTMLSelectElement);
+
+  button("make-key").addEventListener("click", () =>
+    status.run("Making a key", async () => void adopt(await engine.makeKey())),
+  );
+  onFile("load-key", (file) =>
+    status.run("Reading the key", async () => {
+      adopt(await read(file, MAX_FILE_BYTES, (bytes) => engine.loadKey(bytes)));
+      return { tone: "good", headline: "Loaded", detail: file.name };
+    }),
+  );
+  button("save-key").addEventListener("click", () => {
+    const publicKey = choice.value;
+    status.run("Writing the key", async () => {
+      download(`member-${publicKey.slice(0, 8)}.key`, await engine.keyFile(publicKey));
+      return { tone: "plain", headline: "Keep it secret.", detail: "The file is not encrypted." };
+    });
+  });
+  choice.addEventListener("change", () => update({ publicKey: choice.value }));
+
+  observe(() => {
+    const { keys, publicKey = "" } = state;
+    for (const key of keys.slice(choice.length)) {
+      choice.add(new Option(`Key ${choice.length + 1} (${shortened(key)})`, key));
+    }
+    choice.value = publicKey;
+    box("keyring").hidden = keys.length === 0;
+    box("key-choice").hidden = keys.length < 2;
+    box("public-key").textContent = publicKey;
+    button("make-key").textContent = keys.length === 0 ? "Make a key" : "Make another";
+    button("make-key").classList.toggle("primary", keys.length === 0);
+    button("save-key").disabled = keys.length === 0;
+  });
+}

@@ -1,0 +1,111 @@
+// Step 3.
+
+import { proxy } from "comlink";
+import { ANSWERS, scopeOf } from "../ballot-box.ts";
+import { box, button, byId, element, input, onSubmit } from "../dom.ts";
+import { engine } from "../engine.ts";
+import { download } from "../files.ts";
+import { causeOf, counted, milliseconds, shellQuoted, shortened } from "../format.ts";
+import { MAX_QUESTION_LENGTH } from "../limits.ts";
+import { observe, ownLeaf, state, update, type Vote } from "../state.ts";
+import { type Outcome, Status } from "../status.ts";
+import type { Group, OnStage, Proved } from "../worker/engine.ts";
+
+const status = new Status("vote-status");
+
+const onStage = proxy<OnStage>((stage) => {
+  if (stage === "setup") status.progress("Step 1 of 3: deriving the proving keys", 0.05);
+  else status.progress("Step 2 of 3: proving membership", 0.35);
+});
+const onVerifying = (): void => status.progress("Step 3 of 3: verifying the proof", 0.9);
+
+function checkPoll(question: string): Group {
+  if (!state.group) throw new Error("Join a group first.");
+  if (question === "") throw new Error("Type a question first.");
+  if ([...question].length > MAX_QUESTION_LENGTH) {
+    throw new Error(`A question has at most ${MAX_QUESTION_LENGTH} characters.`);
+  }
+  return state.group;
+}
+
+async function vote(question: string, message: string): Promise<Outcome> {
+  const { publicKey } = state;
+  if (!publicKey) throw new Error("Make or load a key first.");
+  const { root } = checkPoll(question);
+  if (ownLeaf() === undefined) {
+    const detail = "Your key is not in the group, so it has no path to the root to prove.";
+    return { tone: "bad", headline: "Refused: not a member.", detail };
+  }
+  const statement = { message, scope: scopeOf(question) };
+  const proved = await engine.prove(publicKey, statement, onStage);
+  onVerifying();
+  const { nullifier, verifyMs } = await engine.verify(root, proved.proof, statement);
+  if (!nullifier) throw new Error("the proof has no nullifier");
+
+  const isCounted = state.ballotBox.cast(statement.scope, message, nullifier);
+  const lastVote = { ...statement, publicKey, root, nullifier, proof: proved.proof };
+  update({ lastVote });
+  showReceipt(lastVote, proved, verifyMs);
+  if (isCounted) {
+    const detail = `Some member answered “${message}”, and the proof does not say which. Now try voting again.`;
+    return { tone: "good", headline: "Counted.", detail };
+  }
+  const detail = `The proof is valid, but its nullifier ${shortened(nullifier)} is in the ballot box. The verifier still cannot tell whose it is.`;
+  return { tone: "bad", headline: "Refused: already voted.", detail };
+}
+
+async function voteAsOutsider(question: string, message: string): Promise<Outcome> {
+  const { root } = checkPoll(question);
+  const statement = { message, scope: scopeOf(question) };
+  const { proof } = await engine.proveAsOutsider(statement, onStage);
+  onVerifying();
+  try {
+    await engine.verify(root, proof, statement);
+  } catch (error) {
+    const detail = `A stranger put their key in a copy of the tree, and made a proof from that. The verifier says: ${causeOf(error)}.`;
+    return { tone: "bad", headline: "Refused: not a member.", detail };
+  }
+  throw new Error("the verifier accepted an outsider, which is a bug");
+}
+
+function showReceipt({ root, scope, message }: Vote, proved: Proved, verifyMs: number): void {
+  box("receipt").hidden = false;
+  box("proof-size").textContent = counted(proved.proof.length, "byte");
+  box("setup-time").textContent = milliseconds(proved.setupMs);
+  box("prove-time").textContent = milliseconds(proved.proveMs);
+  box("verify-time").textContent = milliseconds(verifyMs);
+  box("command").textContent =
+    `ctree verify --root ${root} --scope ${shellQuoted(scope)} --message ${message} vote.proof`;
+}
+
+function choice(answer: string, index: number): HTMLLabelElement {
+  const radio = element("input");
+  Object.assign(radio, { type: "radio", name: "answer", value: answer, checked: index === 0 });
+  return Object.assign(element("label", radio, answer), { className: "choice" });
+}
+
+export function startVoteSection(): void {
+  box("choices").append(...ANSWERS.map(choice));
+  // Questions that look the same should be one poll.
+  const readQuestion = (): void =>
+    update({ question: input("question").value.normalize().trim().replace(/\s+/g, " ") });
+  input("question").addEventListener("input", readQuestion);
+  readQuestion();
+
+  const attempt = (label: string, action: typeof vote): void => {
+    const { question } = state;
+    const answer = String(new FormData(byId("vote", HTMLFormElement)).get("answer"));
+    status.run(label, () => action(question, answer));
+  };
+  onSubmit("vote", () => attempt("Finding your path", vote));
+  button("outsider").addEventListener("click", () => attempt("Copying the tree", voteAsOutsider));
+  button("save-proof").addEventListener("click", () => {
+    if (state.lastVote) download("vote.proof", state.lastVote.proof);
+  });
+
+  observe(() => {
+    const { lastVote, publicKey, question } = state;
+    const hasVoted = lastVote?.publicKey === publicKey && lastVote?.scope === scopeOf(question);
+    button("cast").textContent = hasVoted ? "Vote again" : "Vote";
+  });
+}

@@ -1,0 +1,92 @@
+// Times proofs at capacity 2^32 in a Chromium worker and on one native thread, in turns, and weighs
+// the download. It exits with 1 if a target is missed.
+
+import { spawn } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { launchOptions, serve, WEB } from "../tests/support/browser.ts";
+import { ctreeIn } from "../tests/support/ctree.ts";
+import { Poll } from "../tests/support/poll.ts";
+
+const [MEMBERS, ROUNDS] = [Number(process.argv[2] ?? 1000), 21];
+const [MOST_TIMES_NATIVE, MOST_BYTES] = [6, 2_000_000];
+const BASELINE = resolve(WEB, process.env.CARGO_TARGET_DIR ?? "target", "release", "baseline");
+
+interface Times {
+  prove: number;
+  verify: number;
+}
+
+const median = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+const medians = (rounds: Times[]): Times => ({
+  prove: median(rounds.map(({ prove }) => prove)),
+  verify: median(rounds.map(({ verify }) => verify)),
+});
+
+/** The time that the page shows. */
+async function shown(poll: Poll, name: string): Promise<number> {
+  const text = await poll.page.locator(`#${name}-time`).innerText();
+  return Number.parseFloat(text.replaceAll(",", ""));
+}
+
+/** Gives the native side the page's own key and tree. */
+async function writePath(poll: Poll, folder: string): Promise<void> {
+  const ctree = ctreeIn(folder);
+  writeFileSync(join(folder, "key"), await poll.download("Download key"));
+  writeFileSync(join(folder, "list"), await poll.download("Download list"));
+  ctree("tree", "create", "tree", "--members", "list");
+  ctree("tree", "path", "tree", "--member", await poll.fact("Whose vote"), "--out", "path");
+}
+
+async function compare(poll: Poll, folder: string): Promise<number> {
+  await poll.joinCrowd(MEMBERS);
+  await writePath(poll, folder);
+  const scope = await poll.page.getByLabel("Scope").inputValue();
+  const env = { ...process.env, RAYON_NUM_THREADS: "1" };
+  const baseline = spawn(BASELINE, ["path", "key", "Yes", scope], { cwd: folder, env });
+  baseline.stderr.pipe(process.stderr);
+  const answers = createInterface(baseline.stdout)[Symbol.asyncIterator]();
+
+  const [browser, native]: [Times[], Times[]] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    await poll.press("vote", round === 0 ? "Vote" : "Vote again");
+    browser.push({ prove: await shown(poll, "prove"), verify: await shown(poll, "verify") });
+    baseline.stdin.write("\n");
+    native.push(JSON.parse((await answers.next()).value));
+  }
+  baseline.stdin.end();
+
+  console.log(`Browser's setup: ${await shown(poll, "setup")} ms`);
+  console.table({
+    "Browser, first": browser[0],
+    "Native, first": native[0],
+    "Browser, median": medians(browser),
+    "Native, median": medians(native),
+  });
+  return medians(browser).prove / medians(native).prove;
+}
+
+const [site, browser] = await Promise.all([serve(), chromium.launch(launchOptions)]);
+const folder = mkdtempSync(join(tmpdir(), "ctree-bench-"));
+try {
+  console.log(`Chromium ${browser.version()} on ${cpus()[0]?.model}, with ${MEMBERS} members`);
+  const page = await browser.newPage();
+  await page.goto(`${site.url}dist/`);
+  const ratio = await compare(new Poll(page), folder);
+  console.log(`Proving: ${ratio.toFixed(1)} times native (target: at most ${MOST_TIMES_NATIVE})`);
+
+  const files = readdirSync(join(WEB, "dist")).map((name) => readFileSync(join(WEB, "dist", name)));
+  const bytes = Buffer.concat(files).length;
+  const gzipped = Buffer.concat(files.map((file) => gzipSync(file))).length;
+  console.log(`Download: ${bytes} bytes, ${gzipped} gzipped (target: under ${MOST_BYTES})`);
+  process.exitCode = ratio <= MOST_TIMES_NATIVE && bytes < MOST_BYTES ? 0 : 1;
+} finally {
+  await browser.close();
+  site.close();
+  rmSync(folder, { recursive: true });
+}

@@ -1,0 +1,19 @@
+//! Curve Tree membership proofs for JavaScript, with the files of the `ctree` command.
+//!
+//! Every call that can fail throws an `Error` that names the cause.
+
+/// The command's own readers, so that both accept the same files.
+#[path = "../../src"]
+mod command {
+    #[expect(dead_code, reason = "only the command reads spent files")]
+    pub(crate) mod input;
+}
+mod keys;
+mod limits;
+mod proofs;
+mod tree;
+
+use command::input;
+pub use keys::{SecretKey, random_public_keys};
+pub use proofs::{Prover, Verifier};
+pub use tree::{Path, Root, Tree};
