@@ -3,15 +3,15 @@
 //! - [`Kernels::sums`] runs a window's program over a block of rows.
 //! - [`Kernels::bind`] fixes variables: `out[i] = Σ_j weights[j]·column[i·m + j]`.
 
-#[cfg(target_arch = "x86_64")]
-mod ifma;
-#[cfg(not(target_arch = "x86_64"))]
-#[path = "kernels/no_ifma.rs"]
-mod ifma;
 mod machine;
 mod multipliers;
 mod plain;
 mod scalar;
+#[cfg(target_arch = "x86_64")]
+mod simd;
+#[cfg(not(target_arch = "x86_64"))]
+#[path = "kernels/no_simd.rs"]
+mod simd;
 
 use std::borrow::Cow;
 
@@ -22,8 +22,8 @@ use crate::pasta::stored::{from_words, words, words_mut};
 use crate::pasta::{Pasta, Words};
 use crate::window::{Shape, Window};
 use crate::witness::Integers;
-use ifma::Ifma;
 pub(crate) use machine::scratch_bytes;
+use simd::Simd;
 
 /// The most groups in one call of [`Kernels::sums`], as a power of two.
 pub(crate) const GROUP_BITS: usize = 10;
@@ -34,28 +34,45 @@ pub(crate) const INTEGER_WIDTH: u32 = 256;
 
 /// How much of §3 a prover uses. It changes the time and never the proof.
 ///
-/// On fields other than Pasta's, all three are [`Plain`](Self::Plain).
+/// On fields other than Pasta's, all of them are [`Plain`](Self::Plain).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Arithmetic {
-    /// As [`Scalar`](Self::Scalar), but eight rows at a time if the processor has AVX-512 IFMA.
+    /// Eight rows at a time if the processor has AVX-512 IFMA, and otherwise [`Avx2`](Self::Avx2).
     #[default]
     Fastest,
+    /// Four rows at a time if the processor has AVX2, and otherwise [`Scalar`](Self::Scalar).
+    Avx2,
     /// Delayed reduction, and machine integers for small values.
     Scalar,
     /// The field's own operations.
     Plain,
 }
 
+/// Just above 16!, which the products of degree 32 need.
+const WIDE_COMBINATION_BITS: u64 = 45;
+/// What limbs of 29 bits have room for.
+const NARROW_COMBINATION_BITS: u64 = 24;
+
+impl Arithmetic {
+    /// The most that the sizes of a combination's coefficients may add up to.
+    pub(crate) fn combination_bound(self) -> u64 {
+        match self {
+            Self::Fastest | Self::Scalar => 1 << WIDE_COMBINATION_BITS,
+            Self::Avx2 => 1 << NARROW_COMBINATION_BITS,
+            Self::Plain => 0,
+        }
+    }
+}
+
 pub(crate) struct Kernels<F> {
     field: Option<Pasta>,
-    ifma: Option<Ifma>,
+    simd: Option<Simd>,
     /// Turns integers into field elements.
     identity: Binder<F>,
     /// These undo the Montgomery factors of raw sums.
-    over_2_to_4: F,
+    over_spare_bits: F,
     over_2_to_256: F,
-    over_2_to_264: F,
     two_to_256: F,
 }
 
@@ -63,7 +80,7 @@ pub(crate) struct Kernels<F> {
 pub(crate) struct Binder<F> {
     weights: Vec<F>,
     scalar: Option<scalar::Binder>,
-    ifma: Option<ifma::Binder>,
+    simd: Option<simd::Binder>,
 }
 
 impl<F> Binder<F> {
@@ -75,37 +92,36 @@ impl<F> Binder<F> {
 impl<F: PrimeField> Kernels<F> {
     pub(crate) fn new(arithmetic: Arithmetic) -> Self {
         let field = Pasta::of::<F>().filter(|_| arithmetic != Arithmetic::Plain);
-        let ifma = Ifma::detect().filter(|_| field.is_some() && arithmetic == Arithmetic::Fastest);
-        let half_to_2_to = |power| (0..power).fold(F::TWO_INV, |value, _| value.square());
+        let simd = field.and(Simd::detect(arithmetic));
+        let spare_bits = simd.map_or(0, Simd::spare_bits);
         Self {
             field,
-            ifma,
-            identity: Self::prepare(field, ifma, vec![F::ONE]),
-            over_2_to_4: half_to_2_to(2),
-            over_2_to_256: half_to_2_to(8),
-            over_2_to_264: half_to_2_to(8) * half_to_2_to(3),
+            simd,
+            identity: Self::prepare(field, simd, vec![F::ONE]),
+            over_spare_bits: (0..spare_bits).map(|_| F::TWO_INV).product(),
+            over_2_to_256: (0..8).fold(F::TWO_INV, |value, _| value.square()),
             two_to_256: two_to(256),
         }
     }
 
     /// What is really in use.
     pub(crate) fn arithmetic(&self) -> Arithmetic {
-        match (self.field, self.ifma) {
+        match (self.field, self.simd) {
             (None, _) => Arithmetic::Plain,
             (_, None) => Arithmetic::Scalar,
-            _ => Arithmetic::Fastest,
+            (_, Some(simd)) => simd.arithmetic(),
         }
     }
 
     pub(crate) fn binder(&self, weights: Vec<F>) -> Binder<F> {
-        Self::prepare(self.field, self.ifma, weights)
+        Self::prepare(self.field, self.simd, weights)
     }
 
-    fn prepare(field: Option<Pasta>, ifma: Option<Ifma>, weights: Vec<F>) -> Binder<F> {
+    fn prepare(field: Option<Pasta>, simd: Option<Simd>, weights: Vec<F>) -> Binder<F> {
         assert!(weights.len() <= 1 << BIND_BITS);
         Binder {
             scalar: field.map(|field| scalar::Binder::new(field, words(&weights))),
-            ifma: (field.zip(ifma)).map(|(field, ifma)| ifma.binder(field, words(&weights))),
+            simd: (field.zip(simd)).map(|(field, simd)| simd.binder(field, words(&weights))),
             weights,
         }
     }
@@ -116,8 +132,10 @@ impl<F: PrimeField> Kernels<F> {
             return plain::bind(&binder.weights, column, out);
         };
         let (column, out) = (column.stored(), words_mut(out));
-        match &binder.ifma {
-            Some(vector) if out.len().is_multiple_of(ifma::LANES) => vector.bind(column, out),
+        match self.simd.zip(binder.simd.as_ref()) {
+            Some((simd, vector)) if out.len().is_multiple_of(simd.lanes()) => {
+                vector.bind(column, out)
+            }
             _ => scalar.bind(column, out),
         }
     }
@@ -137,7 +155,7 @@ impl<F: PrimeField> Kernels<F> {
             groups,
             weights,
             scale,
-            ifma: self.ifma.filter(|_| groups >= ifma::LANES),
+            simd: self.simd.filter(|simd| groups >= simd.lanes()),
         };
         let integers = columns.iter().map(|column| column.integers());
         if let (Some(field), Some(integers)) = (self.field, integers.collect::<Option<Vec<_>>>()) {
@@ -168,10 +186,14 @@ impl<F: PrimeField> Kernels<F> {
         };
         let columns = Vec::from_iter(columns.iter().map(|column| words(column)));
         let weights = block.weights.map(words);
-        match block.ifma {
-            Some(ifma) => {
-                let sums = ifma.field_sums(field, program, groups, &columns, weights);
-                rescale(sums, block.scale * self.over_2_to_264, F::ZERO)
+        match block.simd {
+            Some(simd) => {
+                let sums = simd.field_sums(field, program, groups, &columns, weights);
+                rescale(
+                    sums,
+                    block.scale * self.over_2_to_256 * self.over_spare_bits.square(),
+                    F::ZERO,
+                )
             }
             None => {
                 let sums = scalar::field_sums(field, program, groups, &columns, weights);
@@ -189,14 +211,14 @@ impl<F: PrimeField> Kernels<F> {
     ) -> Vec<F> {
         let (program, groups) = (&block.window.program, block.groups);
         let weights = block.weights.map(words);
-        let (sums, bias_bit) = match block.ifma {
-            Some(ifma) => ifma.integer_sums(field, program, groups, columns, weights, width),
+        let (sums, bias_bit) = match block.simd {
+            Some(simd) => simd.integer_sums(field, program, groups, columns, weights, width),
             None => scalar::integer_sums(field, program, groups, columns, weights, width),
         };
         // Every term was raised by 2^bias_bit, to make it unsigned.
-        let (correction, bias_bit) = match (weights, block.ifma) {
+        let (correction, bias_bit) = match (weights, block.simd) {
             (None, _) => (self.two_to_256, bias_bit + groups.ilog2()),
-            (Some(_), Some(_)) => (self.over_2_to_4, bias_bit),
+            (Some(_), Some(_)) => (self.over_spare_bits, bias_bit),
             (Some(_), None) => (F::ONE, bias_bit),
         };
         let bias = block.scale * two_to::<F>(bias_bit);
@@ -214,7 +236,7 @@ struct Block<'a, F> {
     groups: usize,
     weights: Option<&'a [F]>,
     scale: F,
-    ifma: Option<Ifma>,
+    simd: Option<Simd>,
 }
 
 fn rescale<F: PrimeField>(sums: Vec<Words>, scale: F, bias: F) -> Vec<F> {

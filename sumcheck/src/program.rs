@@ -48,8 +48,7 @@ pub(crate) enum Instruction {
     },
 }
 
-/// Registers times small numbers, which add up to at most
-/// [`COMBINATION_BOUND`](crate::product::recursion::COMBINATION_BOUND).
+/// Registers times small numbers, which add up to at most the arithmetic's bound.
 #[derive(Default)]
 pub(crate) struct Combination {
     pub added: Vec<(u64, u32)>,

@@ -65,8 +65,7 @@ impl<F: PrimeField> Window<F> {
                 .terms
                 .push((is_subtracted, term.factors.clone()));
         }
-        let mut builder =
-            Builder::new(shape.stride(), is_weighted, arithmetic != Arithmetic::Plain);
+        let mut builder = Builder::new(shape.stride(), is_weighted, arithmetic.combination_bound());
         shape.compile(&mut builder, &classes, polynomial.columns);
         Ok(Self {
             shape,

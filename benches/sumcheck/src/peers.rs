@@ -11,7 +11,7 @@ use sumcheck::{Arithmetic, Strategy};
 use crate::workload::{Side, Workload, on_threads, r1cs_polynomial};
 
 pub const VARIABLES: usize = 20;
-pub const OURS: [Arithmetic; 2] = [Arithmetic::Fastest, Arithmetic::Scalar];
+pub const OURS: [Arithmetic; 3] = [Arithmetic::Fastest, Arithmetic::Avx2, Arithmetic::Scalar];
 
 /// Makes one proof, verifies it, and returns the milliseconds of the prover alone.
 type Timer = Box<dyn Fn() -> Result<f64>>;
@@ -22,30 +22,23 @@ pub fn table(name: &str, title: &str) -> Table {
         Column::new("threads", "", 0),
         Column::new("theirs", "ms", 2),
         Column::new("ours", "ms", 2),
+        Column::new("ours, AVX2", "ms", 2),
         Column::new("ours, scalar", "ms", 2),
         Column::new("ratio", "", 2),
+        Column::new("ratio, AVX2", "", 2),
         Column::new("ratio, scalar", "", 2),
     ];
-    Table::new(name, title, &columns).with_bars(&["ratio", "ratio, scalar"])
+    Table::new(name, title, &columns).with_bars(&["ratio", "ratio, AVX2", "ratio, scalar"])
 }
 
 /// Returns the ratio with the default arithmetic.
-pub fn push(
-    table: &mut Table,
-    label: &str,
-    threads: usize,
-    [ours, scalar, theirs]: [f64; 3],
-) -> f64 {
-    let figures = [
-        threads as f64,
-        theirs,
-        ours,
-        scalar,
-        theirs / ours,
-        theirs / scalar,
-    ];
-    table.push(label, &figures);
-    theirs / ours
+pub fn push(table: &mut Table, label: &str, threads: usize, [ours @ .., theirs]: [f64; 4]) -> f64 {
+    let ratios = ours.map(|ours| theirs / ours);
+    table.push(
+        label,
+        &[&[threads as f64, theirs][..], &ours, &ratios].concat(),
+    );
+    ratios[0]
 }
 
 pub fn run(report: &mut Report) -> Result<()> {

@@ -67,6 +67,7 @@ impl Costs {
     fn bind_prices(&self) -> [f64; 2] {
         match self.arithmetic {
             Arithmetic::Fastest => [5.0, 2.0],
+            Arithmetic::Avx2 => [12.0, 5.0],
             Arithmetic::Scalar => [18.0, 6.0],
             Arithmetic::Plain => [45.0, 80.0],
         }
@@ -74,12 +75,17 @@ impl Costs {
 
     fn prices(&self, integer_width: Option<u32>) -> Prices {
         let words = |bits| integer_width.map(|width| f64::from(width.div_ceil(bits)));
-        let [load, add, mul, sum] = match (self.arithmetic, words(52), words(64)) {
-            (Arithmetic::Fastest, Some(n), _) => [1.0, 0.2 * n, 0.1 * n * (n + 2.0), n],
-            (Arithmetic::Fastest, ..) => [1.5, 1.2, 9.0, 4.5],
-            (Arithmetic::Scalar, _, Some(n)) => [2.0, n, n * n, 5.0 * n],
-            (Arithmetic::Scalar, ..) => [2.0, 5.0, 35.0, 20.0],
-            (Arithmetic::Plain, ..) => [2.0, 5.0, 35.0, 40.0],
+        let [load, add, mul, sum] = match self.arithmetic {
+            Arithmetic::Fastest => words(52).map_or([1.5, 1.2, 9.0, 4.5], |n| {
+                [1.0, 0.2 * n, 0.1 * n * (n + 2.0), n]
+            }),
+            Arithmetic::Avx2 => words(29).map_or([3.0, 4.5, 24.0, 12.0], |n| {
+                [1.5, 0.4 * n, 0.1 * n * (n + 2.0), 1.4 * n]
+            }),
+            Arithmetic::Scalar => {
+                words(64).map_or([2.0, 5.0, 35.0, 20.0], |n| [2.0, n, n * n, 5.0 * n])
+            }
+            Arithmetic::Plain => [2.0, 5.0, 35.0, 40.0],
         };
         Prices {
             load,

@@ -12,7 +12,7 @@ use crate::witness::Chunks;
 use crate::{Arithmetic, Error, Polynomial, Strategy, Witness, limits, parallel};
 
 /// Larger grids fall out of the cache.
-const CHOSEN_POINTS: usize = 2187;
+const CHOSEN_POINTS: usize = 1100;
 
 pub(crate) struct Request<'a, F> {
     pub strategy: Strategy,

@@ -7,15 +7,17 @@ pub(crate) trait Ring {
     fn sub(&mut self, a: Self::Value, b: Self::Value) -> Self::Value;
     fn mul(&mut self, a: Self::Value, b: Self::Value) -> Self::Value;
 
-    /// `Σ coefficient·value`, if the ring can take such a sum with one reduction (§3.3). The
-    /// coefficients' sizes add up to at most [`COMBINATION_BOUND`].
-    fn combine(&mut self, _terms: &[(i64, Self::Value)]) -> Option<Self::Value> {
-        None
+    /// The most that the sizes of the coefficients of [`combine`](Self::combine) may add up to.
+    fn combination_bound(&self) -> u64 {
+        0
+    }
+
+    /// `Σ coefficient·value`, with one reduction (§3.3).
+    fn combine(&mut self, _terms: &[(i64, Self::Value)]) -> Self::Value {
+        unreachable!("no combination is within a bound of zero")
     }
 }
 
-/// Just above 16!, which the products of degree 32 need.
-pub(crate) const COMBINATION_BOUND: u64 = 1 << 45;
 /// For fewer values than this, additions are cheaper than a combination.
 const LEAST_STENCIL: usize = 4;
 
@@ -136,16 +138,16 @@ fn extend_by_stencil<R: Ring>(
     leading: Option<R::Value>,
     count: usize,
 ) -> Option<()> {
-    let k = line.len() as i64;
+    let (k, bound) = (line.len() as i64, ring.combination_bound());
     // The binomials add up to 2^k, and the share of k! gets the rest of the bound.
-    if line.len() < LEAST_STENCIL || k > 40 {
+    if line.len() < LEAST_STENCIL || bound >> k.min(63) < 2 {
         return None;
     }
     let mut top = leading.map(|leading| (1, leading));
     if let Some((coefficient, value)) = &mut top {
         for factor in 2..=k {
-            if (*coefficient * factor + (1 << k)) as u64 > COMBINATION_BOUND {
-                (*value, *coefficient) = (ring.combine(&[(*coefficient, *value)])?, 1);
+            if (*coefficient * factor + (1 << k)) as u64 > bound {
+                (*value, *coefficient) = (ring.combine(&[(*coefficient, *value)]), 1);
             }
             *coefficient *= factor;
         }
@@ -156,7 +158,7 @@ fn extend_by_stencil<R: Ring>(
             binomial = -binomial * (k + 1 - i) / i;
             terms.push((binomial, value));
         }
-        line.push(ring.combine(&terms)?);
+        line.push(ring.combine(&terms));
     }
     Some(())
 }

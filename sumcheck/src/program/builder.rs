@@ -1,7 +1,7 @@
 //! Records ring operations, and schedules those that the sums need.
 
 use super::{Combination, Instruction, Program};
-use crate::product::recursion::{COMBINATION_BOUND, Ring};
+use crate::product::recursion::Ring;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node(u32);
@@ -43,17 +43,17 @@ pub(crate) struct Builder {
     slots: u32,
     stride: usize,
     is_weighted: bool,
-    can_combine: bool,
+    combination_bound: u64,
 }
 
 impl Builder {
-    pub(crate) fn new(stride: usize, is_weighted: bool, can_combine: bool) -> Self {
+    pub(crate) fn new(stride: usize, is_weighted: bool, combination_bound: u64) -> Self {
         Self {
             operations: Vec::new(),
             slots: 0,
             stride,
             is_weighted,
-            can_combine,
+            combination_bound,
         }
     }
 
@@ -181,9 +181,13 @@ impl Ring for Builder {
         self.push(Operation::Mul(a, b))
     }
 
-    fn combine(&mut self, terms: &[(i64, Node)]) -> Option<Node> {
+    fn combination_bound(&self) -> u64 {
+        self.combination_bound
+    }
+
+    fn combine(&mut self, terms: &[(i64, Node)]) -> Node {
         let size: u64 = terms.iter().map(|term| term.0.unsigned_abs()).sum();
-        assert!(size <= COMBINATION_BOUND);
-        (self.can_combine).then(|| self.push(Operation::Combine(terms.into())))
+        assert!(size <= self.combination_bound);
+        self.push(Operation::Combine(terms.into()))
     }
 }

@@ -11,8 +11,12 @@ use sumcheck::{
     Strategy, Transcript, Witness, verify,
 };
 
-pub(crate) const ARITHMETICS: [Arithmetic; 3] =
-    [Arithmetic::Fastest, Arithmetic::Scalar, Arithmetic::Plain];
+pub(crate) const ARITHMETICS: [Arithmetic; 4] = [
+    Arithmetic::Fastest,
+    Arithmetic::Avx2,
+    Arithmetic::Scalar,
+    Arithmetic::Plain,
+];
 
 pub(crate) fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)

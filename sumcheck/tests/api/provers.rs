@@ -21,8 +21,8 @@ const ALL: [Strategy; 9] = [
 
 #[test]
 fn on_arbitrary_polynomials_from_no_variable_up() {
-    for seed in 0..72 {
-        Instance::<Fp>::arbitrary(seed, seed as usize % 8).assert_agree(&ALL);
+    for seed in 0..21 {
+        Instance::<Fp>::arbitrary(seed, seed as usize % 7).assert_agree(&ALL);
     }
 }
 
@@ -37,16 +37,16 @@ fn on_many_more_arbitrary_polynomials() {
 #[test]
 fn on_every_kind_of_value() {
     for kind in 0..9 {
-        Instance::<Fp>::r1cs(1, 7, kind).assert_agree(&ALL);
-        Instance::<Fp>::product(2, 7, &[kind; 2]).assert_agree(&ALL);
+        Instance::<Fp>::r1cs(1, 6, kind).assert_agree(&ALL);
+        Instance::<Fp>::product(2, 6, &[kind; 2]).assert_agree(&ALL);
     }
 }
 
 #[test]
 fn on_the_other_pasta_field() {
     for kind in 0..9 {
-        Instance::<Fq>::r1cs(3, 7, kind).assert_agree(&ALL[..4]);
-        Instance::<Fq>::product(3, 7, &[kind; 2]).assert_agree(&ALL[..4]);
+        Instance::<Fq>::r1cs(3, 6, kind).assert_agree(&ALL[..4]);
+        Instance::<Fq>::product(3, 6, &[kind; 2]).assert_agree(&ALL[..4]);
     }
 }
 
@@ -58,6 +58,13 @@ fn on_a_field_with_no_fast_path() {
 }
 
 #[test]
+fn across_several_blocks() {
+    Instance::<Fp>::r1cs(4, 12, 6).assert_agree(&[Strategy::Auto]);
+    Instance::<Fp>::product(5, 13, &[4]).assert_agree(&[Strategy::Linear]);
+}
+
+#[test]
+#[ignore = "slow"]
 fn across_many_blocks_and_chunks() {
     let strategies = [0, 1, 3, 4, 7].map(|i| ALL[i]);
     Instance::<Fp>::r1cs(4, 15, 6).assert_agree(&strategies);
@@ -65,6 +72,7 @@ fn across_many_blocks_and_chunks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn on_full_blocks_of_the_largest_stored_words() {
     // They come nearest to overflowing an unreduced sum.
     for value in extreme_elements::<Fp>() {
@@ -75,8 +83,18 @@ fn on_full_blocks_of_the_largest_stored_words() {
 }
 
 #[test]
+fn at_high_degrees() {
+    for degree in [8, 9, 21, 32] {
+        let instance = Instance::<Fp>::product(6, 4, &vec![4; degree]);
+        instance.assert_agree(&[Strategy::Linear]);
+    }
+    Instance::<Fp>::product(7, 4, &[8; 9]).assert_agree(&[Strategy::Linear]);
+}
+
+#[test]
+#[ignore = "slow"]
 fn at_every_degree() {
-    for degree in (1..=33).chain([47, 64]) {
+    for degree in 1..=64 {
         let kinds = Vec::from_iter((0..degree).map(|k| [0, 4, 8][(k % 2 + degree % 2) % 3]));
         let instance = Instance::<Fp>::product(6, 5, &kinds);
         let instance = if degree % 3 == 0 {

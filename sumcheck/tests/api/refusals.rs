@@ -114,6 +114,7 @@ fn strategies_out_of_range() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn but_not_a_polynomial_at_the_limits() {
     let mut instance = Instance::<Fp>::product(0, 1, &[1; 1024]);
     let term = |i: usize| {

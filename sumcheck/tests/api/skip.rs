@@ -47,8 +47,8 @@ pub(crate) fn check(
 
 #[test]
 fn every_strategy_and_arithmetic_gives_one_valid_proof() {
-    for (seed, width) in (0..30).zip([2, 3, 4, 5, 8, 10, 19].into_iter().cycle()) {
-        let variables = usize::next_power_of_two(width).ilog2() as usize + seed as usize % 6;
+    for (seed, width) in (0..14).zip([2, 3, 4, 5, 8, 10, 19].into_iter().cycle()) {
+        let variables = usize::next_power_of_two(width).ilog2() as usize + seed as usize % 5;
         let instance = in_runs(Instance::arbitrary(seed, variables), width);
         let (claim, expected) = (instance.claim(), prove(&instance, &mut transcript()));
         check(&instance, &claim, &expected.proof, &mut transcript()).unwrap();

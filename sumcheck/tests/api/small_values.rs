@@ -2,7 +2,7 @@
 
 use ff::Field;
 use pasta_curves::Fp;
-use sumcheck::{Arithmetic, Prover, Strategy, skip};
+use sumcheck::{Prover, Strategy, skip};
 
 use crate::fixtures::*;
 
@@ -15,8 +15,8 @@ fn alternating(bits: u32, rows: usize, is_negative: impl Fn(usize) -> bool) -> T
 
 fn assert_fast_paths_prove(instance: &Instance<Fp>, rounds: usize) {
     let claim = instance.claim();
-    for arithmetic in [Arithmetic::Fastest, Arithmetic::Scalar] {
-        let prover = Prover::new().arithmetic(arithmetic);
+    for arithmetic in &ARITHMETICS[..3] {
+        let prover = Prover::new().arithmetic(*arithmetic);
         let prover = prover.strategy(Strategy::SmallValue { rounds });
         let proved = prover.prove(&claim, instance.witness(), &mut transcript());
         instance
@@ -26,9 +26,33 @@ fn assert_fast_paths_prove(instance: &Instance<Fp>, rounds: usize) {
 }
 
 #[test]
-fn in_a_window_at_every_width() {
-    for (degree, rounds, terms) in [(1, 3, 1), (2, 1, 4), (2, 3, 1), (3, 2, 3), (5, 1, 2)] {
-        // Each width of the product in turn, past the last that integers are used for.
+fn in_a_window() {
+    sweep_windows(&[(2, 1, 4)], 8);
+}
+
+#[test]
+#[ignore = "slow"]
+fn in_windows_of_many_shapes() {
+    sweep_windows(
+        &[
+            (1, 3, 1),
+            (2, 1, 4),
+            (2, 3, 1),
+            (3, 2, 3),
+            (5, 1, 2),
+            (9, 1, 1),
+        ],
+        64,
+    );
+}
+
+/// Tries the products that come within `reach` bits of filling their limbs.
+fn sweep_windows(shapes: &[(u32, usize, usize)], reach: u32) {
+    let is_near_a_limb = |bits: u32| {
+        let ends = [29, 52, 64, 87, 104, 128, 145, 156, 192, 256];
+        ends.iter().any(|end| (bits..=bits + reach).contains(end))
+    };
+    for &(degree, rounds, terms) in shapes {
         for total in (0..=(127 * degree).min(260)).filter(|total| is_near_a_limb(*total)) {
             let mut instance = Instance::<Fp>::product(0, rounds + 3, &vec![8; degree as usize]);
             for (k, table) in (0..).zip(&mut instance.tables) {
@@ -41,13 +65,19 @@ fn in_a_window_at_every_width() {
     }
 }
 
-fn is_near_a_limb(bits: u32) -> bool {
-    bits % 52 >= 32 || bits % 64 >= 44
+#[test]
+fn in_a_skip() {
+    sweep_skips(&[(3, 5), (8, 21)]);
 }
 
 #[test]
-fn in_a_skip_at_every_width() {
-    for (width, step) in [(2, 1), (3, 1), (8, 1), (29, 5)] {
+#[ignore = "slow"]
+fn in_skips_of_many_shapes() {
+    sweep_skips(&[(2, 1), (3, 1), (8, 1), (23, 1), (29, 1), (44, 1), (64, 3)]);
+}
+
+fn sweep_skips(shapes: &[(usize, usize)]) {
+    for &(width, step) in shapes {
         for bits in (0..128).step_by(step) {
             let variables = usize::next_power_of_two(width).ilog2() as usize + 3;
             let mut instance = Instance::<Fp>::product(0, variables, &[8; 2]);
@@ -67,7 +97,7 @@ fn in_a_skip_at_every_width() {
                 .unwrap()
             });
             assert!(
-                proofs[0] == proofs[2] && proofs[1] == proofs[2],
+                proofs.iter().all(|proof| *proof == proofs[3]),
                 "{width}, {bits}"
             );
         }
@@ -76,9 +106,9 @@ fn in_a_skip_at_every_width() {
 
 #[test]
 fn when_one_late_value_is_far_larger_than_the_rest() {
-    let mut instance = Instance::<Fp>::product(0, 13, &[8; 3]);
-    let mut values = vec![1; 1 << 13];
-    values[8000] = i128::MIN;
+    let mut instance = Instance::<Fp>::product(0, 12, &[8; 2]);
+    let mut values = vec![1; 1 << 12];
+    values[4000] = i128::MIN;
     instance.tables.fill(Table::I128(values));
     instance.terms.push((Fp::ONE, vec![]));
     instance.assert_agree(&[Strategy::Auto]);

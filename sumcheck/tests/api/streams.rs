@@ -27,7 +27,7 @@ fn a_stream_gives_the_proof_of_its_tables() {
 
 #[test]
 fn smaller_budgets_take_more_passes_and_give_the_same_proof() {
-    let instance = Instance::<Fp>::r1cs(1, 14, 0);
+    let instance = Instance::<Fp>::r1cs(1, 13, 0);
     let (claim, expected) = instance.reference();
     let prove = |budget| {
         let rows_read = Cell::new(0);
@@ -40,7 +40,7 @@ fn smaller_budgets_take_more_passes_and_give_the_same_proof() {
             .memory(budget)
             .prove(&claim, witness, &mut transcript())?;
         assert_eq!(proved, expected, "{budget}");
-        Ok(rows_read.get() >> 14)
+        Ok(rows_read.get() >> 13)
     };
     let Err(Error::BudgetTooSmall { needed, budget: 0 }) = prove(0) else {
         panic!("no prover runs in no memory");
@@ -48,8 +48,8 @@ fn smaller_budgets_take_more_passes_and_give_the_same_proof() {
     assert!(needed < 400_000, "{needed}");
     assert!(prove(needed - 1).is_err());
     let passes = [needed, needed + 9000, 1 << 20, 1 << 21, 1 << 30].map(|b| prove(b).unwrap());
-    assert_eq!((passes[0], passes[4]), (15, 2));
-    assert!(passes[1] < 15 && passes[2] <= passes[1], "{passes:?}");
+    assert_eq!((passes[0], passes[4]), (14, 2));
+    assert!(passes[1] < 14 && passes[2] <= passes[1], "{passes:?}");
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_column_may_change_its_type_from_range_to_range() {
 #[cfg(feature = "multicore")]
 #[test]
 fn many_threads_give_the_same_proof_while_the_stream_uses_their_pool() {
-    let instance = Instance::<Fp>::r1cs(6, 13, 2);
+    let instance = Instance::<Fp>::product(6, 13, &[2, 2]);
     let (claim, expected) = instance.reference();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(5);
     pool.build().unwrap().install(|| {

@@ -1,19 +1,30 @@
 //! Stands in for the vector kernels on processors other than x86-64. No value of it can exist.
 
+use crate::Arithmetic;
 use crate::pasta::{Pasta, Words};
 use crate::program::Program;
 use crate::witness::{Column, Integers};
 
-pub(super) const LANES: usize = 8;
-
 #[derive(Clone, Copy)]
-pub(super) enum Ifma {}
+pub(super) enum Simd {}
 
-pub(super) type Binder = Ifma;
+pub(super) type Binder = Simd;
 
-impl Ifma {
-    pub(super) fn detect() -> Option<Self> {
+impl Simd {
+    pub(super) fn detect(_: Arithmetic) -> Option<Self> {
         None
+    }
+
+    pub(super) fn arithmetic(self) -> Arithmetic {
+        match self {}
+    }
+
+    pub(super) fn lanes(self) -> usize {
+        match self {}
+    }
+
+    pub(super) fn spare_bits(self) -> u64 {
+        match self {}
     }
 
     pub(super) fn binder(self, _: Pasta, _: &[Words]) -> Binder {
