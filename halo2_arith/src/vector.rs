@@ -51,8 +51,8 @@ impl Point {
 
 /// One field element in each lane, limb by limb.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Row([u64; 40]);
+#[cfg_attr(not(target_arch = "wasm32"), repr(C, align(64)))]
+struct Row([u64; if cfg!(target_arch = "wasm32") { 9 } else { 40 }]);
 
 impl Row {
     const ZERO: Self = Self([0; _]);

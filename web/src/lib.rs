@@ -11,9 +11,21 @@ mod command {
 mod keys;
 mod limits;
 mod proofs;
+mod split;
 mod tree;
 
 use command::input;
 pub use keys::{SecretKey, random_public_keys};
 pub use proofs::{Prover, Verifier};
+pub use split::UnfinishedProof;
 pub use tree::{Path, Root, Tree};
+
+/// A panic is a bug, and would otherwise reach JavaScript as a bare "unreachable".
+#[wasm_bindgen::prelude::wasm_bindgen(start, private)]
+fn explain_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        wasm_bindgen::throw_str(&format!(
+            "a bug in ctree-web, which must be loaded again: {panic}"
+        ))
+    }));
+}

@@ -3,8 +3,10 @@
 use curve_trees::Shape;
 use wasm_bindgen::JsError;
 
+use crate::input::text_encoding;
+
 pub(crate) const MAX_MEMBERS: usize = 1 << 17;
-pub(crate) const MAX_LIST_LEN: usize = 32 << 20;
+const MAX_LIST_LEN: usize = 32 << 20;
 /// Deriving the keys takes longer with each doubling past 505.
 const MAX_ARITY: usize = 1 << 10;
 
@@ -13,6 +15,22 @@ pub(crate) fn check_arity(shape: Shape) -> Result<Shape, JsError> {
         ..=MAX_ARITY => Ok(shape),
         arity => Err(JsError::new(&format!(
             "the tree's arity is {arity}, and a browser's limit is {MAX_ARITY}; use ctree for it"
+        ))),
+    }
+}
+
+/// Counts what looks like a key, since decoding them all takes seconds.
+pub(crate) fn check_list(file: &[u8]) -> Result<(), JsError> {
+    if file.len() > MAX_LIST_LEN {
+        let cause = format!("it is over the limit of {} MiB", MAX_LIST_LEN >> 20);
+        return Err(JsError::new(&cause));
+    }
+    let text = text_encoding(file).decode(file).0;
+    let words = text.as_bytes().split(|byte| !byte.is_ascii_hexdigit());
+    match words.filter(|word| word.len() == 64).nth(MAX_MEMBERS) {
+        None => Ok(()),
+        Some(_) => Err(JsError::new(&format!(
+            "it has more than {MAX_MEMBERS} members, which is a browser's limit; use ctree for it"
         ))),
     }
 }

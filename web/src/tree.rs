@@ -4,7 +4,7 @@ use curve_trees::{Error, Kind, Shape};
 use wasm_bindgen::prelude::*;
 
 use crate::input::{self, members, members::MemberList};
-use crate::limits::{MAX_LIST_LEN, MAX_MEMBERS, check_arity, whole_number};
+use crate::limits::{check_arity, check_list, whole_number};
 
 /// A tree in memory, with the root that `ctree tree create` gives for the same list and shape.
 #[wasm_bindgen]
@@ -22,12 +22,8 @@ impl Tree {
         let arity = whole_number("arity", arity.unwrap_or(256.0), Shape::MAX_ARITY)?;
         let depth = whole_number("depth", depth.unwrap_or(4.0), Shape::MAX_DEPTH)?;
         let shape = check_arity(Shape::new(arity, depth)?)?;
-        if file.len() > MAX_LIST_LEN {
-            let cause = format!("it is over the limit of {} MiB", MAX_LIST_LEN >> 20);
-            return Err(JsError::new(&cause));
-        }
-        let capacity = shape.capacity().min(MAX_MEMBERS as u128);
-        let list = members::parse(file, 0, capacity, &mut |_| ())?;
+        check_list(file)?;
+        let list = members::parse(file, 0, shape.capacity(), &mut |_| ())?;
         match curve_trees::Tree::new(shape, &list.keys) {
             Ok(tree) => Ok(Self { tree, list }),
             Err(Error::DuplicateMember { first, second }) => Err(JsError::new(&format!(

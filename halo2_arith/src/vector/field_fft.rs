@@ -41,14 +41,15 @@ impl Arrays {
 
         let root = |i| self.factor(domain.power(reverse_index(i, n / 2)));
         let (roots, shift): (Vec<_>, _) = ((0..width / 2).map(root).collect(), self.factor(shift));
-        let (mut values, len) = (vec![F::ZERO; n], rows.len().min(ROWS_AT_ONCE));
+        let (mut values, len) = (vec![F::ZERO; n], rows.len().min(ROWS_AT_ONCE).min(n / 2));
         let mut tasks: Vec<_> = (0..rows.len() / len).map(|_| Vec::new()).collect();
         for (i, out) in stored_mut(&mut values).chunks_mut(len).enumerate() {
             tasks[i % (rows.len() / len)].push(out);
         }
         parallel::for_each_chunk(&mut tasks, 1, |task, outs| {
             let (first, outs) = (task * len, &mut outs[0]);
-            let points = stored(&domain.twiddles()[first..first + len]);
+            // Only a kernel of one lane has more rows than twiddles, and it ignores the points.
+            let points = stored(&domain.twiddles()[first % (n / 2)..][..len]);
             (self.kernel).finish(&self.base, &rows, first, points, shift, &roots, outs);
         });
         values

@@ -1,6 +1,5 @@
 // Step 3.
 
-import { proxy } from "comlink";
 import { ANSWERS, scopeOf } from "../ballot-box.ts";
 import { box, button, byId, element, input, onSubmit } from "../dom.ts";
 import { engine } from "../engine.ts";
@@ -9,15 +8,11 @@ import { causeOf, counted, milliseconds, shellQuoted, shortened } from "../forma
 import { MAX_QUESTION_LENGTH } from "../limits.ts";
 import { observe, ownLeaf, state, update, type Vote } from "../state.ts";
 import { type Outcome, Status } from "../status.ts";
-import type { Group, OnStage, Proved } from "../worker/engine.ts";
+import type { Group } from "../worker/engine.ts";
+
+type Times = Record<"setupMs" | "proveMs" | "verifyMs", number>;
 
 const status = new Status("vote-status");
-
-const onStage = proxy<OnStage>((stage) => {
-  if (stage === "setup") status.progress("Step 1 of 3: deriving the proving keys", 0.05);
-  else status.progress("Step 2 of 3: proving membership", 0.35);
-});
-const onVerifying = (): void => status.progress("Step 3 of 3: verifying the proof", 0.9);
 
 function checkPoll(question: string): Group {
   if (!state.group) throw new Error("Join a group first.");
@@ -37,15 +32,18 @@ async function vote(question: string, message: string): Promise<Outcome> {
     return { tone: "bad", headline: "Refused: not a member.", detail };
   }
   const statement = { message, scope: scopeOf(question) };
-  const proved = await engine.prove(publicKey, statement, onStage);
-  onVerifying();
-  const { nullifier, verifyMs } = await engine.verify(root, proved.proof, statement);
+  status.progress("Step 1 of 3: preparing the keys and your path", 0.05);
+  const setupMs = await engine.setUp(publicKey);
+  status.progress("Step 2 of 3: proving membership", 0.4);
+  const { proof, proveMs } = await engine.prove(publicKey, statement);
+  status.progress("Step 3 of 3: verifying the proof", 0.9);
+  const { nullifier, verifyMs } = await engine.verify(root, proof, statement);
   if (!nullifier) throw new Error("the proof has no nullifier");
 
   const isCounted = state.ballotBox.cast(statement.scope, message, nullifier);
-  const lastVote = { ...statement, publicKey, root, nullifier, proof: proved.proof };
+  const lastVote = { ...statement, publicKey, root, nullifier, proof };
   update({ lastVote });
-  showReceipt(lastVote, proved, verifyMs);
+  showReceipt(lastVote, { setupMs, proveMs, verifyMs });
   if (isCounted) {
     const detail = `Some member answered “${message}”, and the proof does not say which. Now try voting again.`;
     return { tone: "good", headline: "Counted.", detail };
@@ -57,8 +55,9 @@ async function vote(question: string, message: string): Promise<Outcome> {
 async function voteAsOutsider(question: string, message: string): Promise<Outcome> {
   const { root } = checkPoll(question);
   const statement = { message, scope: scopeOf(question) };
-  const { proof } = await engine.proveAsOutsider(statement, onStage);
-  onVerifying();
+  status.progress("Step 1 of 2: proving in a copy of the tree", 0.1);
+  const proof = await engine.proveAsOutsider(statement);
+  status.progress("Step 2 of 2: verifying the proof", 0.9);
   try {
     await engine.verify(root, proof, statement);
   } catch (error) {
@@ -68,12 +67,12 @@ async function voteAsOutsider(question: string, message: string): Promise<Outcom
   throw new Error("the verifier accepted an outsider, which is a bug");
 }
 
-function showReceipt({ root, scope, message }: Vote, proved: Proved, verifyMs: number): void {
+function showReceipt({ root, scope, message, proof }: Vote, times: Times): void {
   box("receipt").hidden = false;
-  box("proof-size").textContent = counted(proved.proof.length, "byte");
-  box("setup-time").textContent = milliseconds(proved.setupMs);
-  box("prove-time").textContent = milliseconds(proved.proveMs);
-  box("verify-time").textContent = milliseconds(verifyMs);
+  box("proof-size").textContent = counted(proof.length, "byte");
+  box("setup-time").textContent = milliseconds(times.setupMs);
+  box("prove-time").textContent = milliseconds(times.proveMs);
+  box("verify-time").textContent = milliseconds(times.verifyMs);
   box("command").textContent =
     `ctree verify --root ${root} --scope ${shellQuoted(scope)} --message ${message} vote.proof`;
 }
@@ -92,13 +91,13 @@ export function startVoteSection(): void {
   input("question").addEventListener("input", readQuestion);
   readQuestion();
 
-  const attempt = (label: string, action: typeof vote): void => {
+  const attempt = (action: typeof vote): void => {
     const { question } = state;
     const answer = String(new FormData(byId("vote", HTMLFormElement)).get("answer"));
-    status.run(label, () => action(question, answer));
+    status.run("Starting", () => action(question, answer));
   };
-  onSubmit("vote", () => attempt("Finding your path", vote));
-  button("outsider").addEventListener("click", () => attempt("Copying the tree", voteAsOutsider));
+  onSubmit("vote", () => attempt(vote));
+  button("outsider").addEventListener("click", () => attempt(voteAsOutsider));
   button("save-proof").addEventListener("click", () => {
     if (state.lastVote) download("vote.proof", state.lastVote.proof);
   });

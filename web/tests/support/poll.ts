@@ -8,6 +8,13 @@ export type Section = "key" | "group" | "vote" | "check";
 export class Poll {
   constructor(readonly page: Page) {}
 
+  async limitToOneCore(): Promise<void> {
+    await this.page.addInitScript(
+      `Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 })`,
+    );
+    await this.page.reload();
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
@@ -23,7 +30,12 @@ export class Poll {
     return this.outcome(section);
   }
 
-  async load(section: Section, label: string, name: string, data: string | Buffer): Promise<string> {
+  async load(
+    section: Section,
+    label: string,
+    name: string,
+    data: string | Buffer,
+  ): Promise<string> {
     const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(data) };
     await this.page.getByLabel(label).setInputFiles(file);
     return this.outcome(section);
