@@ -13,6 +13,11 @@ pub fn decode_points_vartime<C: CurveAffine>(encodings: &[C::Repr]) -> Vec<Optio
     // Only Pallas and Vesta have an engine, and only their encoding is known here.
     match Engine::best::<C>().and(Arrays::best::<C::Base>()) {
         Some(arrays) if encodings.len() >= MIN_VECTOR_POINTS => decode(arrays, encodings),
+        // The curve's own batches would add 300 kB to a download.
+        _ if cfg!(target_arch = "wasm32") => encodings
+            .iter()
+            .map(|bytes| C::from_bytes(bytes).into())
+            .collect(),
         _ => C::batch_decode_vartime(encodings),
     }
 }

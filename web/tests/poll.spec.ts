@@ -4,7 +4,7 @@ import { expect, test } from "./support/fixtures.ts";
 
 test("a member is counted once, and an outsider never", async ({ poll, page }) => {
   expect(await poll.joinCrowd(300)).toContain(
-    "300 members, in a tree with room for 2^32. You are one",
+    "300 members, in a tree with room for 4,294,967,296. You are one",
   );
   expect(await poll.press("vote", "Vote")).toContain("Counted.");
   expect(await poll.tally()).toEqual([1, 0, 0]);
@@ -82,7 +82,7 @@ test("one drawing has the path, and the other only what is in the proof", async 
   expect(await page.locator("section.public").textContent()).not.toContain(own.slice(0, 10));
 });
 
-test("proving shows its steps, and only workers run WebAssembly", async ({ poll, page }) => {
+test("proving shows its steps, and only the worker runs WebAssembly", async ({ poll, page }) => {
   await page.addInitScript("delete globalThis.WebAssembly");
   await page.reload();
   await poll.joinCrowd(2);
@@ -101,12 +101,6 @@ test("proving shows its steps, and only workers run WebAssembly", async ({ poll,
   );
   const fractions = seen.map(([, fraction]) => fraction);
   expect(fractions).toEqual(fractions.toSorted());
-});
-
-test("a device with one core proves in one worker", async ({ poll, page }) => {
-  await poll.limitToOneCore();
-  await poll.joinCrowd(2);
-  expect(await poll.press("vote", "Vote")).toContain("Counted.");
   expect(page.workers()).toHaveLength(1);
 });
 

@@ -13,7 +13,7 @@ const listOf = (members: string[]): string => `${members.join("\n")}\n`;
 
 function summary({ members, arity, depth, notes }: Group): Outcome {
   const headline = `${counted(members.length, "member")},`;
-  const room = `in a tree with room for 2^${Math.log2(arity) * depth}.`;
+  const room = `in a tree with room for ${digits(arity ** depth)}.`;
   const isMember = ownLeaf() !== undefined;
   const detail = `${room} ${isMember ? "You are one of them." : "You are not one of them."}`;
   return { tone: isMember ? "good" : "plain", headline, detail, notes };
