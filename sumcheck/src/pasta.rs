@@ -112,6 +112,7 @@ impl Modulus {
     }
 
     /// `x mod p`, for any x of five words or more.
+    #[cfg(target_arch = "x86_64")]
     #[inline]
     pub(crate) fn reduce(self, x: &[u64]) -> Words {
         let (low, &[a, b, c, d, e]) = x.split_last_chunk().expect("five words");
