@@ -1,6 +1,6 @@
 //! What a browser tab can do in seconds. The command takes more.
 
-use curve_trees::Shape;
+use curve_trees::{Kind, Shape};
 use wasm_bindgen::JsError;
 
 use crate::input::text_encoding;
@@ -9,11 +9,26 @@ pub(crate) const MAX_MEMBERS: usize = 1 << 17;
 const MAX_LIST_LEN: usize = 32 << 20;
 /// Deriving the keys takes longer with each doubling past 505.
 const MAX_ARITY: usize = 1 << 10;
+/// After a path's prefix, version and curve.
+const PATH_ARITY_OFFSET: usize = 8;
 
-pub(crate) fn check_arity(shape: Shape) -> Result<Shape, JsError> {
-    match shape.arity() {
-        ..=MAX_ARITY => Ok(shape),
-        arity => Err(JsError::new(&format!(
+pub(crate) fn check_shape(shape: Shape) -> Result<Shape, JsError> {
+    check_arity(shape.arity()).map(|()| shape)
+}
+
+/// Looks at the arity first, since reading a wide path takes a generator for each slot.
+pub(crate) fn check_path(file: &[u8]) -> Result<(), JsError> {
+    let arity = file.get(PATH_ARITY_OFFSET..).and_then(<[u8]>::first_chunk);
+    match (Kind::of(file), arity) {
+        (Some(Kind::Path), Some(&arity)) => check_arity(u32::from_le_bytes(arity) as usize),
+        _ => Ok(()),
+    }
+}
+
+fn check_arity(arity: usize) -> Result<(), JsError> {
+    match arity {
+        ..=MAX_ARITY => Ok(()),
+        _ => Err(JsError::new(&format!(
             "the tree's arity is {arity}, and a browser's limit is {MAX_ARITY}; use ctree for it"
         ))),
     }

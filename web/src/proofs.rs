@@ -4,7 +4,7 @@ use curve_trees::{Context, Kind, Proof};
 use wasm_bindgen::prelude::*;
 
 use crate::keys::rng;
-use crate::limits::check_arity;
+use crate::limits::check_shape;
 use crate::{Path, Root, SecretKey, input};
 
 fn context<'a>(message: &'a str, scope: Option<&'a str>) -> Context<'a> {
@@ -22,7 +22,7 @@ impl Prover {
     /// Derives the keys for trees of this root's shape.
     #[wasm_bindgen(constructor)]
     pub fn new(root: &Root) -> Result<Prover, JsError> {
-        Ok(Self(curve_trees::Prover::new(check_arity(
+        Ok(Self(curve_trees::Prover::new(check_shape(
             root.0.shape(),
         )?)?))
     }
@@ -56,7 +56,7 @@ impl Verifier {
     /// Derives the keys for trees of this root's shape.
     #[wasm_bindgen(constructor)]
     pub fn new(root: &Root) -> Result<Verifier, JsError> {
-        Ok(Self(curve_trees::Verifier::new(check_arity(
+        Ok(Self(curve_trees::Verifier::new(check_shape(
             root.0.shape(),
         )?)?))
     }

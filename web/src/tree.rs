@@ -4,7 +4,7 @@ use curve_trees::{Error, Kind, Shape};
 use wasm_bindgen::prelude::*;
 
 use crate::input::{self, members, members::MemberList};
-use crate::limits::{check_arity, check_list, whole_number};
+use crate::limits::{check_list, check_path, check_shape, whole_number};
 
 /// A tree in memory, with the root that `ctree tree create` gives for the same list and shape.
 #[wasm_bindgen]
@@ -21,7 +21,7 @@ impl Tree {
     pub fn from_list(file: &[u8], arity: Option<f64>, depth: Option<f64>) -> Result<Tree, JsError> {
         let arity = whole_number("arity", arity.unwrap_or(256.0), Shape::MAX_ARITY)?;
         let depth = whole_number("depth", depth.unwrap_or(4.0), Shape::MAX_DEPTH)?;
-        let shape = check_arity(Shape::new(arity, depth)?)?;
+        let shape = check_shape(Shape::new(arity, depth)?)?;
         check_list(file)?;
         let list = members::parse(file, 0, shape.capacity(), &mut |_| ())?;
         match curve_trees::Tree::new(shape, &list.keys) {
@@ -109,6 +109,7 @@ impl Path {
     /// Reads what `toFile` or `ctree tree path` wrote.
     #[wasm_bindgen(js_name = fromFile)]
     pub fn from_file(file: &[u8]) -> Result<Path, JsError> {
+        check_path(file)?;
         let path = curve_trees::Path::from_bytes(file);
         path.map(Self)
             .map_err(|error| JsError::new(&input::blame(file, Kind::Path, error)))

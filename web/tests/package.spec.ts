@@ -47,33 +47,35 @@ test("it proves from ctree's path, with no tree and no scope", async ({ api, ctr
   expect(ctree("verify", "--root", root, "--message", "hello", "proof")).toBe("proof: valid");
 });
 
-test("bad arguments throw their cause", async ({ api, ctree }) => {
-  const wideRoot = ctree("tree", "create", "tree", "--arity", "2000", "--depth", "1");
-  const causes = await api.evaluate(
-    ({ Path, Root, randomPublicKeys, Tree, Verifier }, wideRoot) => {
-      const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
-      const [outsider = "", ...members] = randomPublicKeys(4);
-      const list = encode(members.join("\n"));
-      const calls = [
-        () => randomPublicKeys(-1),
-        () => Tree.fromList(list, 2.5),
-        () => Tree.fromList(list, 2, 1),
-        () => Tree.fromList(new Uint8Array(2 ** 25 + 1)),
-        () => Tree.fromList(encode(`${outsider}\n`.repeat(2 ** 17 + 1))),
-        () => Tree.fromList(list).path(outsider),
-        () => Path.fromFile(list),
-        () => new Verifier(Root.fromFile(encode(wideRoot))),
-      ];
-      return calls.map((call) => {
-        try {
-          return call();
-        } catch (error) {
-          return (error as Error).message;
-        }
-      });
-    },
-    wideRoot,
-  );
+test("bad arguments throw their cause", async ({ api, ctree, folder }) => {
+  const member = ctree("keygen", "--out", "key");
+  folder.write("list", member);
+  ctree("tree", "create", "tree", "--members", "list", "--arity", "2000", "--depth", "1");
+  const root = ctree("tree", "path", "tree", "--member", member, "--out", "path");
+  const wide = { root, path: [...folder.read("path")] };
+  const causes = await api.evaluate(({ Path, Root, randomPublicKeys, Tree, Verifier }, wide) => {
+    const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+    const [outsider = "", ...members] = randomPublicKeys(4);
+    const list = encode(members.join("\n"));
+    const calls = [
+      () => randomPublicKeys(-1),
+      () => Tree.fromList(list, 2.5),
+      () => Tree.fromList(list, 2, 1),
+      () => Tree.fromList(new Uint8Array(2 ** 25 + 1)),
+      () => Tree.fromList(encode(`${outsider}\n`.repeat(2 ** 17 + 1))),
+      () => Tree.fromList(list).path(outsider),
+      () => Path.fromFile(list),
+      () => new Verifier(Root.fromFile(encode(wide.root))),
+      () => Path.fromFile(Uint8Array.from(wide.path)),
+    ];
+    return calls.map((call) => {
+      try {
+        return call();
+      } catch (error) {
+        return (error as Error).message;
+      }
+    });
+  }, wide);
   expect(causes).toEqual([
     "the count is -1, and must be a whole number from 0 to 131072",
     "the arity is 2.5, and must be a whole number from 0 to 65536",
@@ -82,6 +84,7 @@ test("bad arguments throw their cause", async ({ api, ctree }) => {
     "it has more than 131072 members, which is a browser's limit; use ctree for it",
     "the key is not a member of the tree",
     "expected a path, found a list of members",
+    "the tree's arity is 2000, and a browser's limit is 1024; use ctree for it",
     "the tree's arity is 2000, and a browser's limit is 1024; use ctree for it",
   ]);
 });

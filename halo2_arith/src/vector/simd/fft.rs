@@ -110,7 +110,7 @@ pub(in crate::vector) fn finish<L: Lanes<N>, const N: usize>(
         }
         for j in 0..L::WIDTH {
             f.write(
-                f.carry(terms[reverse_index(j, L::WIDTH)]),
+                f.carry(terms[reverse_index(j, L::WIDTH.max(2))]),
                 &mut outs[j][start..],
             );
         }
