@@ -25,6 +25,8 @@ pub use error::Error;
 pub use keys::{PublicKey, SecretKey};
 pub use nullifier::{Context, Nullifier};
 pub use path::Path;
+#[cfg(feature = "unstable-split-prover")]
+pub use proof::split;
 pub use proof::{Proof, Prover, Verified, Verifier};
 pub use root::Root;
 pub use shape::Shape;

@@ -9,6 +9,8 @@ mod half;
 mod leaf;
 mod parameters;
 mod prover;
+#[cfg(feature = "unstable-split-prover")]
+pub mod split;
 #[cfg(test)]
 mod tests;
 mod verifier;

@@ -1,6 +1,7 @@
 // The page's handle on the worker.
 
 import { type Remote, wrap } from "comlink";
+import { causeOf } from "./format.ts";
 import type { Engine } from "./worker/engine.ts";
 
 const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -12,10 +13,5 @@ export const started = new Promise<void>((resolve, reject) => {
   const fail = (cause: string): void =>
     reject(new Error(`the prover could not start (${cause}); reload the page to try again`));
   worker.addEventListener("error", () => fail("its script did not load"));
-  worker.addEventListener(
-    "message",
-    ({ data }: MessageEvent<{ started: boolean; cause: string }>) =>
-      data.started ? resolve() : fail(data.cause),
-    { once: true },
-  );
+  engine.start(navigator.hardwareConcurrency).then(resolve, (error) => fail(causeOf(error)));
 });

@@ -6,13 +6,17 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { launchOptions, serve, WEB } from "../tests/support/browser.ts";
 import { ctreeIn } from "../tests/support/ctree.ts";
 import { Poll } from "../tests/support/poll.ts";
 
-const [MEMBERS, ROUNDS] = [Number(process.argv[2] ?? 1000), 21];
+const { values: options } = parseArgs({
+  options: { members: { type: "string", default: "1000" }, "one-core": { type: "boolean" } },
+});
+const [MEMBERS, ROUNDS] = [Number(options.members), 21];
 const [MOST_TIMES_NATIVE, MOST_BYTES] = [6, 2_000_000];
 const BASELINE = resolve(WEB, process.env.CARGO_TARGET_DIR ?? "target", "release", "baseline");
 
@@ -44,6 +48,7 @@ async function writePath(poll: Poll, folder: string): Promise<void> {
 }
 
 async function compare(poll: Poll, folder: string): Promise<number> {
+  if (options["one-core"]) await poll.limitToOneCore();
   await poll.joinCrowd(MEMBERS);
   await writePath(poll, folder);
   const scope = await poll.page.getByLabel("Scope").inputValue();

@@ -11,11 +11,13 @@ mod command {
 mod keys;
 mod limits;
 mod proofs;
+mod split;
 mod tree;
 
 use command::input;
 pub use keys::{SecretKey, random_public_keys};
 pub use proofs::{Prover, Verifier};
+pub use split::UnfinishedProof;
 pub use tree::{Path, Root, Tree};
 
 /// A panic is a bug, and would otherwise reach JavaScript as a bare "unreachable".

@@ -7,7 +7,7 @@ use crate::keys::rng;
 use crate::limits::check_shape;
 use crate::{Path, Root, SecretKey, input};
 
-fn context<'a>(message: &'a str, scope: Option<&'a str>) -> Context<'a> {
+pub(crate) fn context<'a>(message: &'a str, scope: Option<&'a str>) -> Context<'a> {
     let context = Context::new(message.as_bytes());
     scope.map_or(context, |scope| context.in_scope(scope.as_bytes()))
 }
@@ -15,7 +15,7 @@ fn context<'a>(message: &'a str, scope: Option<&'a str>) -> Context<'a> {
 /// The proving keys for every tree of one shape. Make it once, and use it in a worker.
 #[wasm_bindgen]
 #[derive(Debug)]
-pub struct Prover(curve_trees::Prover);
+pub struct Prover(pub(crate) curve_trees::Prover);
 
 #[wasm_bindgen]
 impl Prover {

@@ -47,6 +47,29 @@ test("it proves from ctree's path, with no tree and no scope", async ({ api, ctr
   expect(ctree("verify", "--root", root, "--message", "hello", "proof")).toBe("proof: valid");
 });
 
+test("a proof from two shares is valid, and the shares must agree", async ({ api }) => {
+  const verdicts = await api.evaluate(({ Prover, SecretKey, Tree }) => {
+    const key = SecretKey.generate();
+    const tree = Tree.fromList(new TextEncoder().encode(key.publicKey), 2, 2);
+    const [path, prover] = [tree.path(key.publicKey), new Prover(tree.root())];
+    const seed = crypto.getRandomValues(new Uint8Array(32));
+    return [seed, new Uint8Array(32), new Uint8Array(3)].map((otherSeed) => {
+      try {
+        const share = prover.proveShare(path, key, "yes", "poll", otherSeed);
+        const proof = prover.startProof(path, key, "yes", "poll", seed).finish(prover, share);
+        return prover.verifier().verify(tree.root(), proof, "yes", "poll");
+      } catch (error) {
+        return (error as Error).message;
+      }
+    });
+  });
+  expect(verdicts).toEqual([
+    expect.stringMatching(/^[0-9a-f]{64}$/),
+    "the proof does not lead from its key to the root",
+    "the seed has 3 bytes, and needs 32",
+  ]);
+});
+
 test("bad arguments throw their cause", async ({ api, ctree, folder }) => {
   const member = ctree("keygen", "--out", "key");
   folder.write("list", member);

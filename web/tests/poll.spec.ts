@@ -82,7 +82,7 @@ test("one drawing has the path, and the other only what is in the proof", async 
   expect(await page.locator("section.public").textContent()).not.toContain(own.slice(0, 10));
 });
 
-test("proving shows its steps, and only the worker runs WebAssembly", async ({ poll, page }) => {
+test("proving shows its steps, and only workers run WebAssembly", async ({ poll, page }) => {
   await page.addInitScript("delete globalThis.WebAssembly");
   await page.reload();
   await poll.joinCrowd(2);
@@ -101,6 +101,12 @@ test("proving shows its steps, and only the worker runs WebAssembly", async ({ p
   );
   const fractions = seen.map(([, fraction]) => fraction);
   expect(fractions).toEqual(fractions.toSorted());
+});
+
+test("a device with one core proves in one worker", async ({ poll, page }) => {
+  await poll.limitToOneCore();
+  await poll.joinCrowd(2);
+  expect(await poll.press("vote", "Vote")).toContain("Counted.");
   expect(page.workers()).toHaveLength(1);
 });
 

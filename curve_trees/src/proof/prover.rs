@@ -5,6 +5,7 @@ use std::fmt;
 use ff::{Field, PrimeField};
 use halo2_arith::parallel;
 use halo2_proofs::committed::Opening;
+use rand_chacha::ChaCha20Rng;
 use rand_core::CryptoRng;
 use zeroize::Zeroizing;
 
@@ -13,7 +14,7 @@ use super::half::{HalfProver, Step};
 use super::leaf::LeafProof;
 use super::{Points, Proof, Statement, Verifier};
 use crate::curve::{Sealed, leaf_generators, slot};
-use crate::hash::{hash, stream};
+use crate::hash::{Digest, hash, stream};
 use crate::node::Node;
 use crate::nullifier::Scope;
 use crate::{Context, Curve, Error, LeafOpening, Path, SecretKey, Shape, Vesta};
@@ -35,6 +36,18 @@ pub(super) struct Witness<C: Curve> {
     pub(super) odd: Vec<Step<C::Other>>,
     pub(super) even: Vec<Step<C>>,
 }
+
+/// A proof that lacks its two halves and the leaf's proof, which signs them.
+pub(super) struct Draft<C: Curve> {
+    seed: Zeroizing<Digest>,
+    statement: Statement<C>,
+    root_hint: [u8; 8],
+    points: Points<C>,
+    opening: Opening<C::Scalar>,
+}
+
+/// A draft, and what its odd and even halves are proved from.
+type Drafted<C> = (Draft<C>, Vec<Step<<C as Curve>::Other>>, Vec<Step<C>>);
 
 impl<C: Curve> Prover<C> {
     /// Derives the keys from the shape alone. Keep them for later proofs.
@@ -90,17 +103,23 @@ impl<C: Curve> Prover<C> {
     ) -> Result<(Proof<C>, LeafOpening<C>), Error> {
         let mut fresh = Zeroizing::new([0; 32]);
         rng.fill_bytes(&mut *fresh);
-        self.prove_from(path, key, attributes, context.into(), &fresh)
+        let (draft, odd, even) = self.draft(path, key, attributes, context.into(), &fresh)?;
+        let (odd, even) = parallel::join(
+            || self.prove_odd(&draft, odd),
+            || self.prove_even(&draft, even),
+        );
+        Ok(self.finish(draft, odd?, even?))
     }
 
-    fn prove_from(
+    /// All that comes before the two halves. It depends on nothing but its arguments.
+    pub(super) fn draft(
         &self,
         path: &Path<C>,
         key: &SecretKey<C>,
         attributes: &[C::Scalar],
         context: Context<'_>,
         fresh: &[u8; 32],
-    ) -> Result<(Proof<C>, LeafOpening<C>), Error> {
+    ) -> Result<Drafted<C>, Error> {
         let root = path.root();
         root.shape().check_is(self.shape)?;
         let (expected, actual) = (self.shape.attributes(), attributes.len());
@@ -132,51 +151,64 @@ impl<C: Curve> Prover<C> {
             .transpose()?;
         witness.points.nullifier = nullifier;
         let statement = Statement::new(&root, &witness.points, context);
-        let rng = |purpose| stream(purpose, [&seed[..], &statement.digest]);
-        let (odd, even) = parallel::join(
-            || {
-                (C::Other::backend().prove)(
-                    &self.odd,
-                    &statement.odd_claims(),
-                    witness.odd,
-                    rng("odd half"),
-                )
-            },
-            || match &self.even {
-                Some(half) => (C::backend().prove)(
-                    half,
-                    &statement.even_claims(),
-                    witness.even,
-                    rng("even half"),
-                ),
-                None => Ok(Vec::new()),
-            },
-        );
-        let (odd, even) = (odd?, even?);
         let mut entries = [&[*key.scalar()], attributes].concat();
         let opening = Opening::with_blind(&entries, witness.leaf_blind);
         // The opening wipes its own copy of the key.
         entries[0] = C::Scalar::ZERO;
         std::hint::black_box(&entries);
-        let proof = Proof {
+        let draft = Draft {
+            seed,
+            statement,
             root_hint: root.hint(),
-            leaf: LeafProof::new(
-                &statement.seal(&odd, &even),
-                &self.leaf_bases,
-                &opening,
-                nullifier,
-            ),
             points: witness.points,
+            opening,
+        };
+        Ok((draft, witness.odd, witness.even))
+    }
+
+    pub(super) fn prove_odd(
+        &self,
+        draft: &Draft<C>,
+        steps: Vec<Step<C::Other>>,
+    ) -> Result<Vec<u8>, Error> {
+        let claims = draft.statement.odd_claims();
+        (C::Other::backend().prove)(&self.odd, &claims, steps, draft.rng("odd half"))
+    }
+
+    pub(super) fn prove_even(
+        &self,
+        draft: &Draft<C>,
+        steps: Vec<Step<C>>,
+    ) -> Result<Vec<u8>, Error> {
+        let Some(half) = &self.even else {
+            return Ok(Vec::new());
+        };
+        let claims = draft.statement.even_claims();
+        (C::backend().prove)(half, &claims, steps, draft.rng("even half"))
+    }
+
+    pub(super) fn finish(
+        &self,
+        draft: Draft<C>,
+        odd: Vec<u8>,
+        even: Vec<u8>,
+    ) -> (Proof<C>, LeafOpening<C>) {
+        let (seal, opening) = (draft.statement.seal(&odd, &even), draft.opening);
+        let proof = Proof {
+            root_hint: draft.root_hint,
+            leaf: LeafProof::new(&seal, &self.leaf_bases, &opening, draft.points.nullifier),
+            points: draft.points,
             odd,
             even,
         };
-        Ok((
-            proof,
-            LeafOpening {
-                opening,
-                digest: statement.digest,
-            },
-        ))
+        let digest = draft.statement.digest;
+        (proof, LeafOpening { opening, digest })
+    }
+}
+
+impl<C: Curve> Draft<C> {
+    fn rng(&self, purpose: &str) -> ChaCha20Rng {
+        stream(purpose, [&self.seed[..], &self.statement.digest])
     }
 }
 

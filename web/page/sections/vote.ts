@@ -32,8 +32,8 @@ async function vote(question: string, message: string): Promise<Outcome> {
     return { tone: "bad", headline: "Refused: not a member.", detail };
   }
   const statement = { message, scope: scopeOf(question) };
-  status.progress("Step 1 of 3: deriving the proving keys", 0.05);
-  const setupMs = await engine.setUp();
+  status.progress("Step 1 of 3: preparing the keys and your path", 0.05);
+  const setupMs = await engine.setUp(publicKey);
   status.progress("Step 2 of 3: proving membership", 0.4);
   const { proof, proveMs } = await engine.prove(publicKey, statement);
   status.progress("Step 3 of 3: verifying the proof", 0.9);
@@ -56,7 +56,7 @@ async function voteAsOutsider(question: string, message: string): Promise<Outcom
   const { root } = checkPoll(question);
   const statement = { message, scope: scopeOf(question) };
   status.progress("Step 1 of 2: proving in a copy of the tree", 0.1);
-  const { proof } = await engine.proveAsOutsider(statement);
+  const proof = await engine.proveAsOutsider(statement);
   status.progress("Step 2 of 2: verifying the proof", 0.9);
   try {
     await engine.verify(root, proof, statement);

@@ -1,6 +1,15 @@
 // All the cryptography, off the page's thread. The page gets a secret key only to download it.
 
-import { Prover, Root, randomPublicKeys, SecretKey, Tree, Verifier } from "../../pkg/ctree_web.js";
+import type { Remote } from "comlink";
+import init, {
+  Prover,
+  Root,
+  randomPublicKeys,
+  SecretKey,
+  Tree,
+  Verifier,
+} from "../../pkg/ctree_web.js";
+import { type Helper, startHelper } from "./helper.ts";
 import { lend } from "./memory.ts";
 
 export interface Group {
@@ -28,9 +37,9 @@ export interface Verified {
 
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
 
-function timed<T>(work: () => T): [T, number] {
+async function timed<T>(work: () => T | Promise<T>): Promise<[T, number]> {
   const start = performance.now();
-  return [work(), performance.now() - start];
+  return [await work(), performance.now() - start];
 }
 
 const shapeOf = (root: Root): string => `${root.arity}^${root.depth}`;
@@ -38,8 +47,19 @@ const shapeOf = (root: Root): string => `${root.arity}^${root.depth}`;
 export class Engine {
   readonly #keys = new Map<string, SecretKey>();
   #tree: Tree | undefined;
-  #setup: { prover: Prover; setupMs: number } | undefined;
+  #cachedProver: Prover | undefined;
+  #setupMs: number | undefined;
   readonly #verifiers = new Map<string, Verifier>();
+  #helper: Remote<Helper> | undefined;
+
+  async start(cores: number): Promise<void> {
+    const response = await fetch(new URL("ctree_web_bg.wasm", import.meta.url));
+    if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
+    const module = await WebAssembly.compile(await response.arrayBuffer());
+    await init({ module_or_path: module });
+    // Without a helper, proofs only take longer.
+    if (cores > 1) this.#helper = await startHelper(module).catch(() => undefined);
+  }
 
   /** Returns the public key, which names the key from then on. */
   makeKey(): string {
@@ -82,50 +102,62 @@ export class Engine {
     return this.buildGroup(encode(members.join("\n")));
   }
 
-  /** Derives the proving keys the first time, and returns how many milliseconds that took. */
-  setUp(): number {
-    return this.#prover().setupMs;
+  /**
+   * Readies both workers to prove for this key, and returns how many milliseconds that took the
+   * first time, when they derive the proving keys.
+   */
+  async setUp(publicKey: string): Promise<number> {
+    const [key, path] = [this.#key(publicKey), this.#group().path(publicKey)];
+    const [, setupMs] = await timed(() =>
+      Promise.all([this.#helper?.setUp(path.toFile(), key.toFile()), this.#prover()]),
+    );
+    path.free();
+    this.#setupMs ??= setupMs;
+    return this.#setupMs;
   }
 
-  prove(publicKey: string, statement: Statement): Proved {
-    return this.#prove(this.#group(), this.#key(publicKey), statement);
+  /** Follows `setUp` for the same key. */
+  async prove(publicKey: string, { message, scope }: Statement): Promise<Proved> {
+    const [key, prover] = [this.#key(publicKey), this.#prover()];
+    const path = this.#group().path(publicKey);
+    const [proof, proveMs] = await timed(async () => {
+      if (!this.#helper) return prover.prove(path, key, message, scope);
+      const seed = crypto.getRandomValues(new Uint8Array(32));
+      const share = this.#helper.proveShare(message, scope, seed);
+      return prover.startProof(path, key, message, scope, seed).finish(prover, await share);
+    });
+    path.free();
+    return { proof, proveMs };
   }
 
   /** The best that a stranger can do: a true proof, in a copy of the group that has them in it. */
-  proveAsOutsider(statement: Statement): Proved {
+  proveAsOutsider({ message, scope }: Statement): Uint8Array {
     const others = this.#group().members().slice(1);
     return lend(SecretKey.generate(), (key) => {
-      const list = encode([key.publicKey, ...others].join("\n"));
-      return lend(Tree.fromList(list), (copy) => this.#prove(copy, key, statement));
+      const copy = Tree.fromList(encode([key.publicKey, ...others].join("\n")));
+      const path = lend(copy, () => copy.path(key.publicKey));
+      return lend(path, () => this.#prover().prove(path, key, message, scope));
     });
   }
 
   /** Throws the cause if the proof is invalid. */
-  verify(rootWord: string, proof: Uint8Array, { message, scope }: Statement): Verified {
-    return lend(Root.fromFile(encode(rootWord)), (root) => {
-      const verifier = this.#verifiers.get(shapeOf(root)) ?? new Verifier(root);
-      this.#verifiers.set(shapeOf(root), verifier);
-      const [nullifier, verifyMs] = timed(() => verifier.verify(root, proof, message, scope));
-      return { nullifier, verifyMs };
-    });
-  }
-
-  #prove(tree: Tree, key: SecretKey, { message, scope }: Statement): Proved {
-    const { prover } = this.#prover();
-    return lend(tree.path(key.publicKey), (path) => {
-      const [proof, proveMs] = timed(() => prover.prove(path, key, message, scope));
-      return { proof, proveMs };
-    });
+  async verify(word: string, proof: Uint8Array, { message, scope }: Statement): Promise<Verified> {
+    const root = Root.fromFile(encode(word));
+    const verifier = this.#verifiers.get(shapeOf(root)) ?? new Verifier(root);
+    this.#verifiers.set(shapeOf(root), verifier);
+    const [nullifier, verifyMs] = await timed(() => verifier.verify(root, proof, message, scope));
+    root.free();
+    return { nullifier, verifyMs };
   }
 
   /** The page's trees all have the default shape, so one prover serves them all. */
-  #prover(): { prover: Prover; setupMs: number } {
-    this.#setup ??= lend(this.#group().root(), (root) => {
-      const [prover, setupMs] = timed(() => new Prover(root));
+  #prover(): Prover {
+    this.#cachedProver ??= lend(this.#group().root(), (root) => {
+      const prover = new Prover(root);
       this.#verifiers.set(shapeOf(root), prover.verifier());
-      return { prover, setupMs };
+      return prover;
     });
-    return this.#setup;
+    return this.#cachedProver;
   }
 
   #group(): Tree {

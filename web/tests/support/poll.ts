@@ -8,6 +8,13 @@ export type Section = "key" | "group" | "vote" | "check";
 export class Poll {
   constructor(readonly page: Page) {}
 
+  async limitToOneCore(): Promise<void> {
+    await this.page.addInitScript(
+      `Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 })`,
+    );
+    await this.page.reload();
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
