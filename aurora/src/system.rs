@@ -1,16 +1,8 @@
 //! What prover and verifier both derive from a system.
 //!
-//! H is a subspace of t points, and P its start, where z is public. b is the blinding.
-//!
-//! | Claim | Coefficients | What it is |
-//! | --- | --- | --- |
-//! | w | t − \|P\| + b | Committed first. The polynomial of z is w·Z_P + v, where v has the public values. |
-//! | f_A, f_B, f_C | t + b | Committed first. They are Az, Bz and Cz on H. |
-//! | r | t + b | Committed first, for zero knowledge. It sums to zero on H. |
-//! | mask | FRI's bound | Committed first, for zero knowledge |
-//! | h | t + b − 1 | Committed after α and the weights s |
-//! | rowcheck | t + 2b − 1 | (f_A·f_B − f_C) / Z_H |
-//! | sum-check | t − 1 | p·Σ s_M·f_M − q·z + r − Z_H·h |
+//! H is a subspace of t points, and P its start, where z is public. b is the blinding. The manual's
+//! page on Aurora has a table of the claims. The last two are the rowcheck, (f_A·f_B − f_C) / Z_H,
+//! and the sum-check, p·Σ s_M·f_M − q·z + r − Z_H·h.
 //!
 //! On H, p holds the powers of α, and q is Σ s_M·Mᵀp. So the sum-check's first two terms sum to zero
 //! on H if each f_M is Mz, and rarely otherwise. A polynomial sums to zero on a subspace of t points
@@ -38,7 +30,6 @@ pub struct Aurora<F: BinaryField> {
     pub(crate) on_products: Plan<F>,
     pub(crate) z_p: Vanishing<F>,
     pub(crate) z_h: Vanishing<F>,
-    /// In the order of the table.
     pub(crate) degree_bounds: Vec<usize>,
     /// It has absorbed the matrices.
     transcript: HashTranscript,
@@ -156,7 +147,7 @@ pub(crate) fn row_errors<F: BinaryField>(products: &[Vec<F>]) -> Vec<F> {
     errors
 }
 
-/// The table's second column.
+/// Of w, f_A, f_B and f_C; of r and the mask, if there is blinding; of h, the rowcheck and the sum-check.
 pub(crate) fn degree_bounds(t: usize, prefix: usize, b: usize, mask: usize) -> Vec<usize> {
     // A commitment holds no empty polynomial, so w keeps one coefficient even with no witness.
     let mut bounds = vec![(t - prefix + b).max(1), t + b, t + b, t + b];

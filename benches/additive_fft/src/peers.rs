@@ -78,39 +78,45 @@ fn beside<F: BinaryField>(m: usize, peers: [&mut dyn FnMut(); 2]) -> Result<[f64
 }
 
 pub(crate) fn by_threads(report: &mut Report) -> Result<()> {
-    let columns = ["2^16", "2^20", "2^20, two threads"].map(|name| Column::new(name, "ms", 2));
+    let times = ["2^16", "2^20", "2^20, two threads"].map(|name| Column::new(name, "ms", 2));
+    let gains = ["gain", "gain of independent work"].map(|name| Column::new(name, "times", 2));
+    let columns: Vec<_> = times.into_iter().chain(gains).collect();
     let mut table = Table::new(
         "fields",
         "The default plan, from monomial coefficients",
         &columns,
     );
-    let fields = [
+    for row in [
         row::<Gf64>,
         row::<Gf128>,
         row::<Gf256>,
         row::<Preon256>,
         row::<Preon320>,
-    ];
-    for row in fields {
-        let (name, times @ [_, one, two]) = row()?;
-        table.push(name, &times);
+    ] {
+        let (name, figures @ [.., gain, _]) = row()?;
+        table.push(name, &figures);
         report.expect([Target::at_least(
             1.7,
             format!("{name}, 2^20: two threads over one"),
-            one / two,
+            gain,
         )]);
     }
     report.add(table);
     Ok(())
 }
 
-fn row<F: BinaryField>() -> Result<(&'static str, [f64; 3])> {
+/// A virtual machine's two processors may share one core. So beside the gain from a second thread
+/// stands that of small transforms that share nothing, which is the most that the machine gives.
+fn row<F: BinaryField>() -> Result<(&'static str, [f64; 5])> {
     let (pools, mut values) = ([pool(1)?, pool(2)?], random::<F>(1 << 20));
-    let (small, large) = (
-        Plan::new(&shifted_cantor(16)?),
-        Plan::new(&shifted_cantor(20)?),
-    );
+    let plan = |log_size| shifted_cantor(log_size).map(|domain| Plan::new(&domain));
+    let (small, plans) = (plan(16)?, [plan(20)?, plan(10)?]);
     let [short] = pools[0].install(|| time(16, |_| Ok(small.forward(&mut values[..1 << 16])?)))?;
-    let [one, two] = time(20, |i| Ok(pools[i].install(|| large.forward(&mut values))?))?;
-    Ok((F::NAME, [short, one, two]))
+    let [one, two, apart_on_one, apart_on_two] = time(20, |i| {
+        Ok(pools[i % 2].install(|| plans[i / 2].forward_many(&mut values))?)
+    })?;
+    Ok((
+        F::NAME,
+        [short, one, two, one / two, apart_on_one / apart_on_two],
+    ))
 }
