@@ -55,7 +55,7 @@ fn main() -> ExitCode {
 fn usage() -> String {
     let line = |(name, _, about): &(&str, &str, &str)| format!("  {name:<14}{about}\n");
     format!(
-        "Times this workspace beside its peers. RAYON_NUM_THREADS sets the threads of both.\n\n\
+        "Times this workspace beside its peers.\n\n\
          Usage: cargo compare SUITE [--check] [--out DIR] [--help]\n\nSuites:\n{}",
         SUITES.iter().map(line).collect::<String>()
     )
