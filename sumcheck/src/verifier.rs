@@ -65,7 +65,7 @@ pub(crate) fn verify_rounds<F: PrimeField>(
 /// What is left to check: that the polynomial has a certain value at a random point.
 ///
 /// Any proof of the right shape gets this far, so dropping it accepts every claim. The compiler
-/// warns of that:
+/// cannot see the mistake in `verify(..).is_ok()`, or in using only the point. It does warn of this:
 ///
 /// ```compile_fail
 /// #![deny(unused_must_use)]
@@ -93,7 +93,7 @@ impl<F: PrimeField> FinalClaim<F> {
     /// Accepts or rejects the proof, given each column's value at the point, claim after claim.
     ///
     /// The values must be known to be right: computed by the verifier, or opened from commitments
-    /// that the transcript absorbed before the proof.
+    /// that the transcript absorbed before the proof. Absorb them before drawing another challenge.
     pub fn check(self, evaluations: &[F]) -> Result<(), Error> {
         let columns = self.parts.iter().map(|part| part.1.columns).sum();
         check_length("evaluations", columns, evaluations.len())?;

@@ -4,7 +4,7 @@ use ff::PrimeField;
 
 use super::plan::Geometry;
 use crate::kernels::{GROUP_BITS, scratch_bytes};
-use crate::window::Window;
+use crate::window::{Shape, Window};
 use crate::{Error, Polynomial, parallel};
 
 /// Shorter chunks cost time, and are for tight budgets.
@@ -59,6 +59,13 @@ impl<F: PrimeField> Memory<'_, F> {
         // Twice, since one of the windows also has a derived form.
         let shared = fixed + 2 * windows().map(compiled).sum::<usize>();
         shared as u64 + geometry.workers as u64 * windows().map(worker).max().unwrap_or(0)
+    }
+
+    /// About what a window of this shape would add, judging by a smaller one.
+    pub(super) fn expected(&self, shape: Shape, smaller: &Window<F>) -> u64 {
+        let degree = self.polynomial.product_degree();
+        let bytes = 2 * smaller.program.len() * INSTRUCTION_BYTES / smaller.shape.points(degree);
+        bytes as u64 * shape.points(degree) as u64
     }
 
     /// The fastest geometry that, with these `tables`, stays within `allowance`.

@@ -146,6 +146,11 @@ impl<F: PrimeField> Plan<F> {
             if points > CHOSEN_POINTS || points as u64 > most {
                 break;
             }
+            // Compiling takes memory too, even if the window is then dropped.
+            let expected = memory.expected(shape, &windows[windows.len() - 1]);
+            if memory.working(&windows, geometry) + expected > memory.budget / 2 {
+                break;
+            }
             let Ok(window) = Window::new(polynomial, shape, arithmetic) else {
                 break;
             };

@@ -56,7 +56,7 @@ impl<F: PrimeField> FinalClaim<F> {
     /// Accepts or rejects the proof, given that value for each column.
     ///
     /// The values must be known to be right: computed by the verifier, or opened from commitments
-    /// that the transcript absorbed before the proof.
+    /// that the transcript absorbed before the proof. Absorb them before drawing another challenge.
     pub fn check(self, evaluations: &[F]) -> Result<(), Error> {
         self.rest.check(evaluations)
     }

@@ -80,7 +80,14 @@ impl Shape {
     }
 
     pub(super) fn compile(self, builder: &mut Builder, classes: &[Class], columns: usize) {
-        let inputs = Vec::from_iter((0..columns).map(|column| builder.load(column)));
+        let mut is_named = vec![false; columns];
+        for (_, factors) in classes.iter().flat_map(|class| &class.terms) {
+            factors.iter().for_each(|&column| is_named[column] = true);
+        }
+        let inputs = Vec::from_iter((0..columns).map(|column| match is_named[column] {
+            true => builder.load(column),
+            false => Vec::new(),
+        }));
         for (i, class) in classes.iter().enumerate() {
             let degree = class.degree();
             let mut totals = vec![None; self.points(degree)];

@@ -69,6 +69,16 @@ fn no_prover_exceeds_its_budget() {
             assert_keeps_to_budgets(&instance, strategy);
         }
     }
+    // Long enough that the search considers a window too large for the budget.
+    let one_column = Instance::product(6, 19, &[1]);
+    let terms = vec![(Fp::from(1), vec![0; 32])];
+    assert_keeps_to_budgets(
+        &Instance {
+            terms,
+            ..one_column
+        },
+        Strategy::Auto,
+    );
 }
 
 fn assert_keeps_to_budgets(instance: &Instance<Fp>, strategy: Strategy) {

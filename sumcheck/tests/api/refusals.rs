@@ -83,6 +83,18 @@ fn witnesses_of_the_wrong_shape() {
 }
 
 #[test]
+fn a_window_with_too_much_work() {
+    let mut instance = Instance::<Fp>::product(0, 12, &[8]);
+    instance.terms = vec![(Fp::from(1), vec![0]); 129];
+    let prover = Prover::new().strategy(Strategy::SmallValue { rounds: 12 });
+    let refused = prover.prove(&instance.claim(), instance.witness(), &mut transcript());
+    assert_refused(
+        refused,
+        "a window's work is 528384, and the limit is 524288",
+    );
+}
+
+#[test]
 fn strategies_out_of_range() {
     let instance = Instance::<Fp>::product(0, 4, &[8; 13]);
     for (strategy, message) in [
