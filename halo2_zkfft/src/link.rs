@@ -118,7 +118,7 @@ impl<C: CurveAffine> Link<C> {
     ///
     /// To share an MSM with other equations, give this one a weight that is drawn after the last
     /// byte of all their proofs.
-    pub fn verify(
+    pub fn reduce(
         &self,
         channel: &mut impl VerifierChannel<C>,
         z: C::Scalar,
@@ -127,7 +127,7 @@ impl<C: CurveAffine> Link<C> {
         Ok(self.read(channel, z, claims)?.0.equation())
     }
 
-    /// As [`verify`](Self::verify), for a batch.
+    /// As [`reduce`](Self::reduce), for a batch.
     pub fn read(
         &self,
         channel: &mut impl VerifierChannel<C>,

@@ -7,7 +7,7 @@ use ff::Field;
 use pasta_curves::Fp;
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
-use sumcheck::{Blake2bTranscript, Column, Polynomial, Prover, Strategy, Witness, verify};
+use sumcheck::{Blake2bTranscript, Column, Polynomial, Prover, Strategy, Witness, reduce};
 
 const VARIABLES: usize = 16;
 
@@ -30,7 +30,7 @@ fn time(c: &mut Criterion, name: &str, polynomial: Polynomial<Fp>, columns: &[Co
     }
     let proved = prove(Strategy::Auto);
     group.bench_function("verify", |b| {
-        b.iter(|| verify(&claim, &proved.proof, &mut transcript())?.check(&proved.evaluations))
+        b.iter(|| reduce(&claim, &proved.proof, &mut transcript())?.verify(&proved.evaluations))
     });
 }
 

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use ff::Field;
 use pasta_curves::Fp;
-use sumcheck::{Blake2bTranscript, Column, Polynomial, Prover, Witness, verify};
+use sumcheck::{Blake2bTranscript, Column, Polynomial, Prover, Witness, reduce};
 
 const ROW_BYTES: u64 = 16;
 const MEMORY: u64 = 16_000_000;
@@ -64,9 +64,9 @@ fn run() -> Result<(), Box<dyn Error>> {
     println!("the sum of {} products is {sum:?}", bytes / ROW_BYTES);
     println!("proved with {} bytes", proof.to_bytes().len());
 
-    let left = verify(&claim, &proof, &mut transcript)?;
+    let left = reduce(&claim, &proof, &mut transcript)?;
     let evaluations = evaluate(&file, left.point())?;
-    left.check(&evaluations)?;
+    left.verify(&evaluations)?;
     println!("verified");
     Ok(())
 }

@@ -20,7 +20,7 @@ pub(crate) struct Batch<F> {
 
 impl<F: PrimeField> Batch<F> {
     pub(crate) fn check_size(claims: &[Claim<F>]) -> Result<(), Error> {
-        check_range("the number of claims", claims.len(), 1, limits::CLAIMS)
+        check_range("the number of claims", claims.len(), 1, limits::MAX_CLAIMS)
     }
 
     /// Absorbs the claims, and only then draws γ.

@@ -28,5 +28,5 @@ pub use polynomial::{Claim, Polynomial};
 pub use proof::Proof;
 pub use prover::{Proved, Prover, Strategy};
 pub use transcript::{Blake2bTranscript, Transcript};
-pub use verifier::{FinalClaim, verify, verify_batch};
+pub use verifier::{FinalClaim, reduce, reduce_batch};
 pub use witness::{Buffer, Column, Witness};

@@ -39,15 +39,30 @@ impl<F: PrimeField> Polynomial<F> {
     ///
     /// A column may be repeated. A term with no column is a constant, but some term must have one.
     pub fn new(variables: usize, terms: &[(F, &[usize])]) -> Result<Self, Error> {
-        check_range("the number of variables", variables, 0, limits::VARIABLES)?;
-        check_range("the number of terms", terms.len(), 1, limits::TERMS)?;
+        check_range(
+            "the number of variables",
+            variables,
+            0,
+            limits::MAX_VARIABLES,
+        )?;
+        check_range("the number of terms", terms.len(), 1, limits::MAX_TERMS)?;
         let lengths = || terms.iter().map(|term| term.1.len());
         let degree = lengths().max().unwrap_or(0);
-        check_range("the longest product's length", degree, 1, limits::DEGREE)?;
-        check_range("the number of factors", lengths().sum(), 1, limits::FACTORS)?;
+        check_range(
+            "the longest product's length",
+            degree,
+            1,
+            limits::MAX_DEGREE,
+        )?;
+        check_range(
+            "the number of factors",
+            lengths().sum(),
+            1,
+            limits::MAX_FACTORS,
+        )?;
         let last_column = terms.iter().flat_map(|term| term.1).max();
         let columns = last_column.map_or(0, |last| last.saturating_add(1));
-        check_range("the number of columns", columns, 1, limits::COLUMNS)?;
+        check_range("the number of columns", columns, 1, limits::MAX_COLUMNS)?;
         univariate::check_characteristic::<F>(degree + 1)?;
 
         let constants = terms.iter().filter(|term| term.1.is_empty());
@@ -67,7 +82,12 @@ impl<F: PrimeField> Polynomial<F> {
 
     /// The product of columns `0..factors`.
     pub fn product(variables: usize, factors: usize) -> Result<Self, Error> {
-        check_range("the longest product's length", factors, 1, limits::DEGREE)?;
+        check_range(
+            "the longest product's length",
+            factors,
+            1,
+            limits::MAX_DEGREE,
+        )?;
         Self::new(variables, &[(F::ONE, &Vec::from_iter(0..factors))])
     }
 

@@ -31,7 +31,7 @@ use recursion::Ring;
 /// The product's values on its grid, from each factor's values on `{0, 1}^v` (Procedure 1).
 pub fn multiply<F: Field>(factors: &[&[F]]) -> Result<Vec<F>, Error> {
     let degree = factors.len();
-    check_range("the number of factors", degree, 1, limits::DEGREE)?;
+    check_range("the number of factors", degree, 1, limits::MAX_DEGREE)?;
     let variables = factors[0].len().next_power_of_two().ilog2() as usize;
     for factor in factors {
         check_length("values in a factor", 1 << variables, factor.len())?;
@@ -49,8 +49,8 @@ pub fn extrapolate<F: Field>(
     degree: usize,
     target: usize,
 ) -> Result<Vec<F>, Error> {
-    check_range("the degree", degree, 1, limits::DEGREE)?;
-    check_range("the target degree", target, degree, limits::DEGREE)?;
+    check_range("the degree", degree, 1, limits::MAX_DEGREE)?;
+    check_range("the target degree", target, degree, limits::MAX_DEGREE)?;
     check_grid(target, variables)?;
     check_length("values", grid_points(degree, variables), grid.len())?;
     let ring = &mut Direct(PhantomData);
@@ -66,7 +66,7 @@ pub(crate) fn grid_points(degree: usize, variables: usize) -> usize {
 
 fn check_grid(degree: usize, variables: usize) -> Result<(), Error> {
     let points = grid_points(degree, variables);
-    check_range("the grid's size", points, 1, limits::GRID_POINTS)
+    check_range("the grid's size", points, 1, limits::MAX_GRID_POINTS)
 }
 
 struct Direct<F>(PhantomData<F>);

@@ -50,9 +50,9 @@ impl<F: PrimeField> Proof<F> {
         let (rounds, degree) = (usize::from(rounds), usize::from(degree));
         let packed = usize::from(u16::from_le_bytes([low, high]));
         for (what, size, allowed) in [
-            ("number of rounds", rounds, 0..=limits::VARIABLES),
-            ("degree", degree, 1..=limits::DEGREE + 1),
-            ("packed length", packed, 0..=limits::SKIP_DEGREE + 1),
+            ("number of rounds", rounds, 0..=limits::MAX_VARIABLES),
+            ("degree", degree, 1..=limits::MAX_DEGREE + 1),
+            ("packed length", packed, 0..=limits::MAX_SKIP_DEGREE + 1),
         ] {
             if !allowed.contains(&size) {
                 return malformed(format!("its {what} is {size}, outside {allowed:?}"));

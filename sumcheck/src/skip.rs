@@ -25,9 +25,9 @@
 //! let transcript = || Blake2bTranscript::new(b"an example");
 //! let proved = skip::prove(&Prover::new(), &claim, 3, Witness::tables(&columns), &mut transcript())?;
 //!
-//! let left = skip::verify(&claim, 3, &proved.proof, &mut transcript())?;
+//! let left = skip::reduce(&claim, 3, &proved.proof, &mut transcript())?;
 //! let evaluations = [left.evaluate(columns[0])?, left.evaluate(columns[1])?];
-//! left.check(&evaluations)?;
+//! left.verify(&evaluations)?;
 //! # Ok::<(), sumcheck::Error>(())
 //! ```
 
@@ -41,7 +41,7 @@ use crate::univariate::{self, Interpolator};
 use crate::window::first_node;
 use crate::{Claim, Error, Polynomial, Transcript, eq, limits, small};
 pub use prover::{Proved, prove};
-pub use verifier::{FinalClaim, verify};
+pub use verifier::{FinalClaim, reduce};
 
 /// Separates this protocol from the ordinary one, and from later versions.
 const PROTOCOL: u64 = u64::from_le_bytes(*b"sumskp-1");
@@ -60,10 +60,10 @@ struct Packing<'a, F> {
 impl<'a, F: PrimeField> Packing<'a, F> {
     fn new(claim: &'a Claim<F>, width: usize) -> Result<Self, Error> {
         let polynomial = &claim.polynomial;
-        let most = limits::SKIP_WIDTH.min(1 << polynomial.variables.min(16));
+        let most = limits::MAX_SKIP_WIDTH.min(1 << polynomial.variables.min(16));
         check_range("the skip's width", width, 2, most)?;
         let degree = polynomial.product_degree() * (width - 1);
-        check_range("the skip's degree", degree, 1, limits::SKIP_DEGREE)?;
+        check_range("the skip's degree", degree, 1, limits::MAX_SKIP_DEGREE)?;
         univariate::check_characteristic::<F>(degree)?;
 
         let skipped = width.next_power_of_two().ilog2() as usize;

@@ -10,26 +10,26 @@ use crate::{Claim, Error, Polynomial, Proof, Transcript, univariate};
 
 /// Reduces a claim about a sum to a claim about one point.
 ///
-/// `Ok` does **not** mean that the claim is true. That is decided by [`FinalClaim::check`].
-pub fn verify<F: PrimeField>(
+/// `Ok` does **not** mean that the claim is true. That is decided by [`FinalClaim::verify`].
+pub fn reduce<F: PrimeField>(
     claim: &Claim<F>,
     proof: &Proof<F>,
     transcript: &mut dyn Transcript<F>,
 ) -> Result<FinalClaim<F>, Error> {
-    verify_batch(slice::from_ref(claim), proof, transcript)
+    reduce_batch(slice::from_ref(claim), proof, transcript)
 }
 
-/// As [`verify`], for a proof of several claims. They may differ in degree and in size.
-pub fn verify_batch<F: PrimeField>(
+/// As [`reduce`], for a proof of several claims. They may differ in degree and in size.
+pub fn reduce_batch<F: PrimeField>(
     claims: &[Claim<F>],
     proof: &Proof<F>,
     transcript: &mut dyn Transcript<F>,
 ) -> Result<FinalClaim<F>, Error> {
     check_length("packed coefficients", 0, proof.packed.len())?;
-    verify_rounds(claims, proof, transcript)
+    reduce_rounds(claims, proof, transcript)
 }
 
-pub(crate) fn verify_rounds<F: PrimeField>(
+pub(crate) fn reduce_rounds<F: PrimeField>(
     claims: &[Claim<F>],
     proof: &Proof<F>,
     transcript: &mut dyn Transcript<F>,
@@ -65,13 +65,13 @@ pub(crate) fn verify_rounds<F: PrimeField>(
 /// What is left to check: that the polynomial has a certain value at a random point.
 ///
 /// Any proof of the right shape gets this far, so dropping it accepts every claim. The compiler
-/// cannot see the mistake in `verify(..).is_ok()`, or in using only the point. It does warn of this:
+/// cannot see the mistake in `reduce(..).is_ok()`, or in using only the point. It does warn of this:
 ///
 /// ```compile_fail
 /// #![deny(unused_must_use)]
-/// # use sumcheck::{Blake2bTranscript, Claim, Error, Proof, verify};
+/// # use sumcheck::{Blake2bTranscript, Claim, Error, Proof, reduce};
 /// fn accept(claim: &Claim<pasta_curves::Fp>, proof: &Proof<pasta_curves::Fp>) -> Result<(), Error> {
-///     verify(claim, proof, &mut Blake2bTranscript::new(b""))?;
+///     reduce(claim, proof, &mut Blake2bTranscript::new(b""))?;
 ///     Ok(())
 /// }
 /// ```
@@ -94,7 +94,7 @@ impl<F: PrimeField> FinalClaim<F> {
     ///
     /// The values must be known to be right: computed by the verifier, or opened from commitments
     /// that the transcript absorbed before the proof. Absorb them before drawing another challenge.
-    pub fn check(self, evaluations: &[F]) -> Result<(), Error> {
+    pub fn verify(self, evaluations: &[F]) -> Result<(), Error> {
         let columns = self.parts.iter().map(|part| part.1.columns).sum();
         check_length("evaluations", columns, evaluations.len())?;
         let (mut total, mut rest) = (F::ZERO, evaluations);

@@ -9,8 +9,8 @@ use pasta_curves::Fq;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use sumcheck::{
-    Arithmetic, Blake2bTranscript, Claim, Column, Polynomial, Prover, Strategy, Witness, skip,
-    verify,
+    Arithmetic, Blake2bTranscript, Claim, Column, Polynomial, Prover, Strategy, Witness, reduce,
+    skip,
 };
 
 pub enum Table {
@@ -77,7 +77,7 @@ impl Side {
             None => {
                 let proved = self.prover.prove(claim, witness, &mut transcript())?;
                 let milliseconds = elapsed();
-                verify(claim, &proved.proof, &mut transcript())?.check(&proved.evaluations)?;
+                reduce(claim, &proved.proof, &mut transcript())?.verify(&proved.evaluations)?;
                 Run {
                     milliseconds,
                     point: proved.point,
@@ -87,8 +87,8 @@ impl Side {
             Some(width) => {
                 let proved = skip::prove(&self.prover, claim, width, witness, &mut transcript())?;
                 let milliseconds = elapsed();
-                let left = skip::verify(claim, width, &proved.proof, &mut transcript())?;
-                left.check(&proved.evaluations)?;
+                let left = skip::reduce(claim, width, &proved.proof, &mut transcript())?;
+                left.verify(&proved.evaluations)?;
                 Run {
                     milliseconds,
                     point: proved.point,

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use ff::Field;
 use pasta_curves::Fp;
-use sumcheck::{Blake2bTranscript, Column, Error, Polynomial, Prover, Transcript, Witness, verify};
+use sumcheck::{Blake2bTranscript, Column, Error, Polynomial, Prover, Transcript, Witness, reduce};
 
 fn main() -> Result<(), Error> {
     let message = std::env::args_os().nth(1).unwrap_or("abc".into());
@@ -40,10 +40,10 @@ fn main() -> Result<(), Error> {
     let (time, bytes) = (start.elapsed(), proved.proof.to_bytes().len());
     println!("proved in {time:.1?}, with {bytes} bytes");
 
-    let left = verify(&claim, &proved.proof, &mut transcript)?;
+    let left = reduce(&claim, &proved.proof, &mut transcript)?;
     let evaluations = columns.iter().map(|column| column.evaluate(left.point()));
     let evaluations = evaluations.collect::<Result<Vec<_>, _>>()?;
-    left.check(&evaluations)?;
+    left.verify(&evaluations)?;
     println!("verified");
     Ok(())
 }

@@ -181,7 +181,7 @@ impl<F: PrimeField> Plan<F> {
 /// are stored.
 fn cross_schedule<F: PrimeField>(polynomial: &Polynomial<F>, k: usize) -> Vec<Shape> {
     let (variables, degree) = (polynomial.variables, polynomial.product_degree());
-    let longest = (variables / k).min(limits::WINDOW_POINTS.ilog2() as usize) / degree;
+    let longest = (variables / k).min(limits::MAX_WINDOW_POINTS.ilog2() as usize) / degree;
     let (mut done, mut shapes) = (0, Vec::new());
     while done < variables - variables / k {
         let grown = (done + 1) / (degree - 1).max(1);

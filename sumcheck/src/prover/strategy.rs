@@ -19,7 +19,7 @@ pub enum Strategy {
     Linear,
     /// The first `rounds` rounds from one pass (§5.1), then tables of `M/2^rounds` rows.
     SmallValue {
-        /// At least 1, and `(d + 1)^rounds` at most [`limits::WINDOW_POINTS`].
+        /// At least 1, and `(d + 1)^rounds` at most [`limits::MAX_WINDOW_POINTS`].
         rounds: usize,
     },
     /// A few passes of growing windows (§5.2), then tables of at most `M^(1/k)` rows.
@@ -42,9 +42,12 @@ pub enum Strategy {
 impl Strategy {
     pub(crate) fn check(self) -> Result<(), Error> {
         match self {
-            Self::SmallValue { rounds } => {
-                check_range("the number of batched rounds", rounds, 1, limits::VARIABLES)
-            }
+            Self::SmallValue { rounds } => check_range(
+                "the number of batched rounds",
+                rounds,
+                1,
+                limits::MAX_VARIABLES,
+            ),
             Self::Streaming { k } | Self::CrossProduct { k } => check_range("k", k, 2, usize::MAX),
             _ => Ok(()),
         }

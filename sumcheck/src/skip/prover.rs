@@ -13,7 +13,7 @@ use crate::{Claim, Error, Proof, Prover, Transcript, Witness, univariate};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Proved<F> {
-    /// For [`verify`](super::verify).
+    /// For [`reduce`](super::reduce).
     pub proof: Proof<F>,
     /// As in [`FinalClaim::weights`](super::FinalClaim::weights).
     pub weights: Vec<F>,

@@ -8,8 +8,8 @@ use crate::{Claim, Column, Error, Proof, Transcript, verifier};
 
 /// Reduces a claim about a sum over runs of `width` rows to a claim about one point.
 ///
-/// `Ok` does **not** mean that the claim is true. That is decided by [`FinalClaim::check`].
-pub fn verify<F: PrimeField>(
+/// `Ok` does **not** mean that the claim is true. That is decided by [`FinalClaim::verify`].
+pub fn reduce<F: PrimeField>(
     claim: &Claim<F>,
     width: usize,
     proof: &Proof<F>,
@@ -25,7 +25,7 @@ pub fn verify<F: PrimeField>(
         return Err(Error::InvalidProof);
     }
     let (weights, left) = packing.reduce(&proof.packed, transcript);
-    let rest = verifier::verify_rounds(&[left], proof, transcript)?;
+    let rest = verifier::reduce_rounds(&[left], proof, transcript)?;
     Ok(FinalClaim { weights, rest })
 }
 
@@ -57,7 +57,7 @@ impl<F: PrimeField> FinalClaim<F> {
     ///
     /// The values must be known to be right: computed by the verifier, or opened from commitments
     /// that the transcript absorbed before the proof. Absorb them before drawing another challenge.
-    pub fn check(self, evaluations: &[F]) -> Result<(), Error> {
-        self.rest.check(evaluations)
+    pub fn verify(self, evaluations: &[F]) -> Result<(), Error> {
+        self.rest.verify(evaluations)
     }
 }

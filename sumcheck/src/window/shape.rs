@@ -55,10 +55,10 @@ impl Shape {
 
     pub(crate) fn check_size(self, degree: usize, factors: usize) -> Result<(), Error> {
         let points = self.points(degree);
-        check_range("a window's size", points, 1, limits::WINDOW_POINTS)?;
+        check_range("a window's size", points, 1, limits::MAX_WINDOW_POINTS)?;
         let width = self.stride() >> self.rounds();
         let work = points * factors * width;
-        check_range("a window's work", work, 1, limits::WINDOW_WORK)
+        check_range("a window's work", work, 1, limits::MAX_WINDOW_WORK)
     }
 
     /// How many bits a factor of a product of this degree can gain by extrapolation.

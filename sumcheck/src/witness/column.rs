@@ -40,7 +40,12 @@ impl<'a, F: PrimeField> Column<'a, F> {
 
     /// The same, of the weighted sums of runs of adjacent rows.
     pub(crate) fn evaluate_runs(&self, weights: &[F], point: &[F]) -> Result<F, Error> {
-        check_range("the number of variables", point.len(), 0, limits::VARIABLES)?;
+        check_range(
+            "the number of variables",
+            point.len(),
+            0,
+            limits::MAX_VARIABLES,
+        )?;
         let (expected, actual) = ((weights.len() as u64) << point.len(), self.len() as u64);
         if actual != expected {
             return Err(Error::WrongLength {

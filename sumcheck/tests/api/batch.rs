@@ -2,7 +2,7 @@
 
 use ff::Field;
 use pasta_curves::Fp;
-use sumcheck::{Claim, Error, Proof, Proved, Prover, Strategy, Transcript, verify_batch};
+use sumcheck::{Claim, Error, Proof, Proved, Prover, Strategy, Transcript, reduce_batch};
 
 use crate::fixtures::*;
 
@@ -38,10 +38,10 @@ fn check(
     proof: &Proof<Fp>,
     transcript: &mut dyn Transcript<Fp>,
 ) -> Result<(), Error> {
-    let left = verify_batch(claims, proof, transcript)?;
+    let left = reduce_batch(claims, proof, transcript)?;
     let evaluate = |instance: &Instance<Fp>| instance.evaluations(left.point());
     let evaluations = Vec::from_iter(instances().iter().flat_map(evaluate));
-    left.check(&evaluations)
+    left.verify(&evaluations)
 }
 
 #[test]
@@ -49,8 +49,8 @@ fn claims_of_different_sizes_and_degrees_share_their_rounds() {
     let expected = prove(Strategy::Textbook, &claims(), &mut transcript()).unwrap();
     check(&claims(), &expected.proof, &mut transcript()).unwrap();
     assert_eq!(expected.proof.to_bytes().len(), HEADER + 6 * 5 * 32);
-    let left = verify_batch(&claims(), &expected.proof, &mut transcript()).unwrap();
-    left.check(&expected.evaluations).unwrap();
+    let left = reduce_batch(&claims(), &expected.proof, &mut transcript()).unwrap();
+    left.verify(&expected.evaluations).unwrap();
     for strategy in [
         Strategy::Auto,
         Strategy::SmallValue { rounds: 2 },

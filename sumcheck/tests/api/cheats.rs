@@ -5,7 +5,7 @@
 
 use ff::Field;
 use pasta_curves::Fp;
-use sumcheck::{Blake2bTranscript, Claim, Proof, Prover, Transcript, verify};
+use sumcheck::{Blake2bTranscript, Claim, Proof, Prover, Transcript, reduce};
 
 use crate::fixtures::*;
 
@@ -36,7 +36,7 @@ impl Run {
     /// How far the final check is from passing, under the known challenges.
     fn gap(&self, instance: &Instance<Fp>, sum: Fp, proof: &Proof<Fp>) -> Fp {
         let claim = instance.polynomial().sums_to(sum);
-        let left = verify(&claim, proof, &mut self.recording.replay()).unwrap();
+        let left = reduce(&claim, proof, &mut self.recording.replay()).unwrap();
         let (point, value, _) = left.into_unchecked();
         let columns = instance.evaluations(&point);
         let term =
@@ -63,7 +63,7 @@ impl Run {
 
     /// Also that the challenges move, which a forgery of several changes cannot show for each.
     fn assert_bound(&self, claim: &Claim<Fp>, proof: &Proof<Fp>) {
-        let left = verify(claim, proof, &mut transcript()).unwrap();
+        let left = reduce(claim, proof, &mut transcript()).unwrap();
         assert_ne!(left.point().last(), self.recording.1.last());
     }
 }
@@ -130,7 +130,7 @@ fn a_prover_that_carries_a_lie_through_every_round() {
         let script = &mut Scripted(challenges);
         let proved = Prover::new().prove(&instance.claim(), instance.witness(), script);
         let mut recording = Recording::new();
-        let _left = verify(&lie, proof.insert(proved.unwrap().proof), &mut recording).unwrap();
+        let _left = reduce(&lie, proof.insert(proved.unwrap().proof), &mut recording).unwrap();
         challenges = recording.1;
     }
     let proof = proof.unwrap();
@@ -174,14 +174,14 @@ fn a_false_claim_with_no_rounds() {
 #[test]
 fn wrong_evaluations() {
     let (claim, proved) = Instance::<Fp>::r1cs(3, 3, 0).reference();
-    let left = || verify(&claim, &proved.proof, &mut transcript()).unwrap();
+    let left = || reduce(&claim, &proved.proof, &mut transcript()).unwrap();
     for column in 0..3 {
         let mut evaluations = proved.evaluations.clone();
         evaluations[column] += Fp::ONE;
-        assert_refused(left().check(&evaluations), INVALID);
+        assert_refused(left().verify(&evaluations), INVALID);
     }
     assert_refused(
-        left().check(&proved.evaluations[1..]),
+        left().verify(&proved.evaluations[1..]),
         "expected 3 evaluations, got 2",
     );
 }

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
 use sumcheck::{
     Arithmetic, Blake2bTranscript, Buffer, Claim, Column, Error, Polynomial, Proof, Proved, Prover,
-    Strategy, Transcript, Witness, verify,
+    Strategy, Transcript, Witness, reduce,
 };
 
 pub(crate) const ARITHMETICS: [Arithmetic; 4] = [
@@ -235,9 +235,9 @@ impl<F: PrimeField> Instance<F> {
         proof: &Proof<F>,
         transcript: &mut dyn Transcript<F>,
     ) -> Result<(), Error> {
-        let left = verify(claim, proof, transcript)?;
+        let left = reduce(claim, proof, transcript)?;
         let evaluations = self.evaluations(left.point());
-        left.check(&evaluations)
+        left.verify(&evaluations)
     }
 
     /// The textbook prover's proof, verified.

@@ -2,7 +2,7 @@
 
 use ff::Field;
 use pasta_curves::Fp;
-use sumcheck::{Claim, Error, Proof, Prover, Strategy, Transcript, skip, verify};
+use sumcheck::{Claim, Error, Proof, Prover, Strategy, Transcript, reduce, skip};
 
 use crate::fixtures::*;
 
@@ -36,13 +36,13 @@ pub(crate) fn check(
     proof: &Proof<Fp>,
     transcript: &mut dyn Transcript<Fp>,
 ) -> Result<(), Error> {
-    let left = skip::verify(claim, instance.width, proof, transcript)?;
+    let left = skip::reduce(claim, instance.width, proof, transcript)?;
     let evaluations = instance
         .columns()
         .into_iter()
         .map(|column| left.evaluate(column));
     let evaluations = evaluations.collect::<Result<Vec<_>, _>>()?;
-    left.check(&evaluations)
+    left.verify(&evaluations)
 }
 
 #[test]
@@ -52,12 +52,12 @@ fn every_strategy_and_arithmetic_gives_one_valid_proof() {
         let instance = in_runs(Instance::arbitrary(seed, variables), width);
         let (claim, expected) = (instance.claim(), prove(&instance, &mut transcript()));
         check(&instance, &claim, &expected.proof, &mut transcript()).unwrap();
-        let left = skip::verify(&claim, width, &expected.proof, &mut transcript()).unwrap();
+        let left = skip::reduce(&claim, width, &expected.proof, &mut transcript()).unwrap();
         assert_eq!(
             (left.weights(), left.point()),
             (&expected.weights[..], &expected.point[..])
         );
-        left.check(&expected.evaluations).unwrap();
+        left.verify(&expected.evaluations).unwrap();
         for strategy in [
             Strategy::Linear,
             Strategy::Streaming { k: 2 },
@@ -107,7 +107,7 @@ fn a_false_claim_is_refused_by_both_sides() {
         &mut transcript(),
     );
     assert_refused(refused, "the witness does not add up to the sum of claim 0");
-    assert_refused(skip::verify(&lie, 3, &proof, &mut transcript()), INVALID);
+    assert_refused(skip::reduce(&lie, 3, &proof, &mut transcript()), INVALID);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn a_change_that_the_nodes_cannot_see_moves_the_challenge() {
     let honest = prove(&instance, &mut transcript());
     // Y³ − Y vanishes at −1, 0 and 1.
     let forged = shifted(&shifted(&honest.proof, 3, Fp::ONE), 1, -Fp::ONE);
-    let left = skip::verify(&instance.claim(), 3, &forged, &mut transcript()).unwrap();
+    let left = skip::reduce(&instance.claim(), 3, &forged, &mut transcript()).unwrap();
     assert_ne!(left.weights(), honest.weights);
     assert_refused(
         check(&instance, &instance.claim(), &forged, &mut transcript()),
@@ -145,7 +145,7 @@ fn a_prover_that_picks_eq_for_the_run_last() {
     let mut other = instance.clone();
     other.eq.as_mut().unwrap()[0] += Fp::ONE;
     // The packed polynomial is the same for both claims, so only the transcript tells them apart.
-    let left = skip::verify(&other.claim(), 2, &honest.proof, &mut transcript()).unwrap();
+    let left = skip::reduce(&other.claim(), 2, &honest.proof, &mut transcript()).unwrap();
     assert_ne!(left.weights(), honest.weights);
 }
 
@@ -154,10 +154,10 @@ fn proofs_of_another_width_or_protocol_are_refused() {
     let instance = in_runs(Instance::r1cs(7, 4, 1), 4);
     let (claim, packed) = (instance.claim(), prove(&instance, &mut transcript()).proof);
     let ordinary = Instance::<Fp>::r1cs(7, 4, 1).reference().1.proof;
-    let skip = |width, proof| skip::verify(&claim, width, proof, &mut transcript());
+    let skip = |width, proof| skip::reduce(&claim, width, proof, &mut transcript());
     assert_refused(skip(3, &packed), "expected 5 packed coefficients, got 7");
     assert_refused(skip(4, &ordinary), "expected 7 packed coefficients, got 0");
-    let refused = verify(&claim, &packed, &mut transcript());
+    let refused = reduce(&claim, &packed, &mut transcript());
     assert_refused(refused, "expected 0 packed coefficients, got 7");
     assert_refused(
         skip(1, &packed),
@@ -169,7 +169,7 @@ fn proofs_of_another_width_or_protocol_are_refused() {
     );
 
     let steep = Instance::<Fp>::product(8, 6, &[8; 9]).claim();
-    let refused = skip::verify(&steep, 64, &packed, &mut transcript());
+    let refused = skip::reduce(&steep, 64, &packed, &mut transcript());
     assert_refused(refused, "the skip's degree is 567, and the limit is 512");
     let refused = skip::prove(
         &Prover::new(),

@@ -46,7 +46,7 @@ fn a_g_part_that_vanishes_on_the_linked_rows_fails() {
         };
         let mut transcript = transcript();
         let mut channel = proof.replay(&mut transcript, link.proof_shape()).unwrap();
-        assert!(!link.verify(&mut channel, z, &[claim]).unwrap().holds());
+        assert!(!link.reduce(&mut channel, z, &[claim]).unwrap().holds());
         needed
     };
     needed(needed(evaluate(&a, z)));

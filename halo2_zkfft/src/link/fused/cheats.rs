@@ -338,7 +338,7 @@ fn a_separate_link_on_the_same_bytes_has_other_challenges() {
     assert!(
         !cheat
             .link
-            .verify(&mut channel, cheat.z, &[claim])
+            .reduce(&mut channel, cheat.z, &[claim])
             .unwrap()
             .holds()
     );
