@@ -49,7 +49,7 @@ fn expect_caught(verdict: Result<(), Error>) {
     assert!(
         matches!(
             verdict,
-            Err(Error::Refused(
+            Err(Error::InvalidProof(
                 WrongLayer { layer: 1 } | WrongLastPolynomial
             ))
         ),

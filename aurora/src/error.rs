@@ -15,7 +15,7 @@ pub enum Error {
         variable: Variable,
     },
     #[error("the system has {expected} {what} variables, but there are {actual} values")]
-    WrongCount {
+    WrongLength {
         what: &'static str,
         expected: usize,
         actual: usize,
@@ -30,7 +30,7 @@ pub enum Error {
     UnknownVersion { version: u8 },
     /// The proof is false or damaged, or is for another system, public input or message.
     #[error("the proof does not hold for this statement: {0}")]
-    Refused(fri::Error),
+    InvalidProof(fri::Error),
     /// Settings that FRI cannot meet, or too little memory.
     #[error(transparent)]
     Fri(#[from] fri::Error),

@@ -1,7 +1,5 @@
 //! A proof's bytes: a kind, a version, two roots and a FRI proof.
 
-use binary_fields::BinaryField;
-
 use crate::Error;
 
 const KIND: &[u8; 4] = b"aurP";
@@ -16,18 +14,18 @@ pub struct Proof {
 
 impl Proof {
     /// Checks the kind and the version. The rest is read while verifying.
-    pub fn from_bytes(mut bytes: Vec<u8>) -> Result<Self, Error> {
-        let truncated = Error::Refused(fri::Error::Truncated);
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let truncated = Error::InvalidProof(fri::Error::Truncated);
         let rest = match bytes.strip_prefix(KIND).ok_or(Error::NotAProof)? {
             [] => return Err(truncated),
             [VERSION, rest @ ..] => rest,
             &[version, ..] => return Err(Error::UnknownVersion { version }),
         };
         let &roots = rest.as_chunks().0.first_chunk().ok_or(truncated)?;
-        bytes.drain(..KIND.len() + 1 + size_of_val(&roots));
         Ok(Self {
             roots,
-            fri: fri::Proof::from_bytes(bytes).map_err(Error::Refused)?,
+            fri: fri::Proof::from_bytes(&rest[size_of_val(&roots)..])
+                .map_err(Error::InvalidProof)?,
         })
     }
 
@@ -37,16 +35,8 @@ impl Proof {
             KIND,
             &[VERSION][..],
             self.roots.as_flattened(),
-            self.fri.as_bytes(),
+            &self.fri.to_bytes(),
         ]
         .concat()
     }
-}
-
-pub(crate) fn element_bytes<F: BinaryField>(elements: &[F]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(size_of_val(elements));
-    for word in elements.iter().flat_map(F::words) {
-        bytes.extend(word.to_le_bytes());
-    }
-    bytes
 }

@@ -136,7 +136,7 @@ pub(crate) fn expect_satisfied<F: BinaryField>([a, b, c]: &[Vec<F>; 3]) -> Resul
 fn expect_count(what: &'static str, expected: usize, actual: usize) -> Result<(), Error> {
     match expected == actual {
         true => Ok(()),
-        false => Err(Error::WrongCount {
+        false => Err(Error::WrongLength {
             what,
             expected,
             actual,

@@ -13,7 +13,6 @@ use binary_fields::{BinaryField, Kernels};
 use fri::oracle::Cap;
 use fri::{HashTranscript, Parameters, Transcript};
 
-use crate::proof::element_bytes;
 use crate::{Error, R1cs, Settings};
 
 /// A constraint system, set up for proving and verifying. Nothing in it is secret.
@@ -102,7 +101,7 @@ impl<F: BinaryField> Aurora<F> {
 
     pub(crate) fn statement(&self, public: &[F], message: &[u8]) -> HashTranscript {
         let mut transcript = self.transcript.clone();
-        transcript.absorb("public", &element_bytes(public));
+        transcript.absorb_elements("public", public);
         transcript.absorb("message", message);
         transcript
     }

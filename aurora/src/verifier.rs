@@ -59,7 +59,7 @@ impl<F: BinaryField> Aurora<F> {
             &mut transcript,
             &proof.fri,
         )
-        .map_err(Error::Refused)
+        .map_err(Error::InvalidProof)
     }
 
     fn vanishing_at(&self, vanishing: &Vanishing<F>, indices: &[usize]) -> Vec<F> {

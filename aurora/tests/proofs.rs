@@ -49,7 +49,7 @@ fn proved<F: BinaryField>(shape: [usize; 3], settings: &Settings) -> (Aurora<F>,
 }
 
 fn verify<F: BinaryField>(aurora: &Aurora<F>, public: &[F], bytes: &[u8]) -> Result<(), Error> {
-    aurora.verify(public, b"message", &Proof::from_bytes(bytes.to_vec())?)
+    aurora.verify(public, b"message", &Proof::from_bytes(bytes)?)
 }
 
 fn quick() -> Settings {
@@ -107,7 +107,7 @@ fn every_fft_proves_and_those_on_one_basis_agree() {
     let other = fri::Error::OtherParameters { what: "proof" };
     assert_eq!(
         verify(&lch.0, &lch.1, &gao_mateer.2),
-        Err(Error::Refused(other))
+        Err(Error::InvalidProof(other))
     );
 }
 
@@ -213,11 +213,14 @@ fn a_proof_is_for_its_matrices_inputs_and_message() {
         aurora.verify(&[F::ZERO, F::ONE], b"message", &proof),
         aurora.verify(public, b"massage", &proof),
     ] {
-        assert!(matches!(verdict, Err(Error::Refused(_))), "{verdict:?}");
+        assert!(
+            matches!(verdict, Err(Error::InvalidProof(_))),
+            "{verdict:?}"
+        );
     }
     assert!(matches!(
         aurora.verify(&[], b"message", &proof),
-        Err(Error::WrongCount { .. })
+        Err(Error::WrongLength { .. })
     ));
     assert_ne!(
         aurora
@@ -245,11 +248,11 @@ fn malformed_bytes_are_refused() {
     );
     assert_eq!(
         verify(&bytes[..bytes.len() - 1]),
-        Err(Error::Refused(fri::Error::Truncated))
+        Err(Error::InvalidProof(fri::Error::Truncated))
     );
     assert_eq!(
         verify(&[&bytes[..], &[0]].concat()),
-        Err(Error::Refused(fri::Error::TrailingBytes { count: 1 }))
+        Err(Error::InvalidProof(fri::Error::TrailingBytes { count: 1 }))
     );
 }
 

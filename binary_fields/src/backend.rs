@@ -53,18 +53,17 @@ impl Backend {
         kinds.into_iter().flatten().map(Self)
     }
 
-    /// One of `avx512`, `avx2`, `pclmulqdq`, `pmull` and `portable`.
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self.0 {
             Kind::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
-            Kind::Sse(_) => "pclmulqdq",
+            Kind::Sse(_) => "PCLMULQDQ",
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(_) => "avx2",
+            Kind::Avx2(_) => "AVX2",
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(_) => "avx512",
+            Kind::Avx512(_) => "AVX-512",
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon(_) => "pmull",
+            Kind::Neon(_) => "PMULL",
         }
     }
 
@@ -83,9 +82,15 @@ impl Backend {
     }
 }
 
+impl fmt::Display for Backend {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
 impl fmt::Debug for Backend {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
+        fmt::Display::fmt(self, formatter)
     }
 }
 

@@ -268,5 +268,5 @@ fn runs_that_overlap_or_overflow_are_refused() {
 #[cfg(target_arch = "aarch64")]
 fn pmull_is_used_where_it_exists() {
     let has_it = std::arch::is_aarch64_feature_detected!("aes");
-    assert_eq!(Backend::best().name() == "pmull", has_it);
+    assert_eq!(Backend::best().to_string() == "PMULL", has_it);
 }

@@ -28,7 +28,7 @@ pub enum Error {
     )]
     TooManyTerms { most: u64, actual: u64 },
     #[error("expected {expected} {what}, but there are {actual}")]
-    WrongCount {
+    WrongLength {
         what: &'static str,
         expected: usize,
         actual: usize,
@@ -84,7 +84,7 @@ pub(crate) fn expect_count(
 ) -> Result<(), Error> {
     match expected == actual {
         true => Ok(()),
-        false => Err(Error::WrongCount {
+        false => Err(Error::WrongLength {
             what,
             expected,
             actual,

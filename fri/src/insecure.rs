@@ -263,7 +263,7 @@ mod tests {
             Ok(proof.clone())
         );
         assert!(matches!(
-            crate::Proof::from_bytes(proof.0),
+            crate::Proof::from_bytes(&proof.0),
             Err(Error::WrongKind { .. })
         ));
 

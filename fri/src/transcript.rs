@@ -34,6 +34,11 @@ impl HashTranscript {
         transcript
     }
 
+    /// Absorbs the bytes of these elements.
+    pub fn absorb_elements<F: BinaryField>(&mut self, label: &'static str, elements: &[F]) {
+        self.absorb(label, &crate::wire::element_bytes(elements));
+    }
+
     /// A uniformly random element.
     pub fn challenge<F: BinaryField>(&mut self, label: &'static str) -> F {
         challenge(self, label)

@@ -18,19 +18,14 @@ pub struct Proof(pub(crate) Vec<u8>);
 
 impl Proof {
     /// Checks the kind and the version. The rest is read while verifying.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
-        Reader::after_version(&PROOF, &bytes)?;
-        Ok(Self(bytes))
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Reader::after_version(&PROOF, bytes)?;
+        Ok(Self(bytes.into()))
     }
 
     /// The encoding.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-
-    /// The encoding.
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.0
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.clone()
     }
 }
 

@@ -63,7 +63,7 @@ pub enum Error {
     EmptyVector,
     /// The caller's lists do not fit the key.
     #[error("expected {expected} {what}, got {actual}")]
-    WrongCount {
+    WrongLength {
         what: &'static str,
         expected: usize,
         actual: usize,
@@ -173,7 +173,7 @@ pub(crate) fn check_limit(what: &'static str, actual: u64, limit: u64) -> Result
 
 pub(crate) fn check_count(what: &'static str, expected: usize, actual: usize) -> Result<(), Error> {
     if expected != actual {
-        return Err(Error::WrongCount {
+        return Err(Error::WrongLength {
             what,
             expected,
             actual,

@@ -13,7 +13,7 @@ fn multipliers(c: &mut Criterion) {
     let big = Poly::new(&coefficients(2295)).unwrap();
     let small = SmallPoly::new(&coefficients(1)).unwrap();
     for &multiplier in Multiplier::ALL {
-        let engine = Engine::new(Backend::detect(), multiplier);
+        let engine = Engine::new(Backend::best(), multiplier);
         c.bench_function(&format!("multiply/{multiplier}"), |b| {
             b.iter(|| engine.mul_small(black_box(&big), black_box(&small)))
         });

@@ -1,4 +1,4 @@
-//! Single steps, so that the benchmarks can time them. No part of the stable API.
+//! Single steps, so that the benchmarks can time them. It may change at any time.
 
 use std::hint::black_box;
 

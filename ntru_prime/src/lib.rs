@@ -5,7 +5,7 @@ mod encode;
 mod error;
 mod field;
 mod hash;
-#[cfg(feature = "internals")]
+#[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals;
 mod invert;

@@ -57,7 +57,7 @@ pub(crate) type Factor = good_rader_bruun::Spectrum;
 
 impl Default for Engine {
     fn default() -> Self {
-        Self::new(Backend::detect(), Multiplier::default())
+        Self::new(Backend::best(), Multiplier::default())
     }
 }
 

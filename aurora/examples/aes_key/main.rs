@@ -1,7 +1,7 @@
 //! Proves knowledge of the AES-128 key behind a plaintext and its ciphertext. The proof is bound to
 //! a message, so it is a signature whose public key is the two blocks, as in Preon.
 //!
-//! `cargo run --release --example aes_key [MESSAGE]`
+//! `cargo run --release -p aurora --example aes_key [MESSAGE]`
 
 mod circuit;
 
@@ -45,7 +45,7 @@ fn main() -> Result<(), Error> {
 
     let start = Instant::now();
     let public = circuit::public_inputs(&plaintext, &ciphertext);
-    aurora.verify(&public, message, &Proof::from_bytes(bytes)?)?;
+    aurora.verify(&public, message, &Proof::from_bytes(&bytes)?)?;
     println!("verified in {:.1?}", start.elapsed());
     Ok(())
 }

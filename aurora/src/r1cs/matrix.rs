@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use binary_fields::{BinaryField, Kernels};
-use fri::Transcript;
+use fri::{HashTranscript, Transcript};
 
 use crate::Error;
 
@@ -65,7 +65,7 @@ impl<F: BinaryField> Matrix<F> {
         }
     }
 
-    pub(super) fn absorb_into(&self, transcript: &mut impl Transcript) {
+    pub(super) fn absorb_into(&self, transcript: &mut HashTranscript) {
         let numbers = |numbers: &[usize]| {
             numbers
                 .iter()
@@ -74,9 +74,6 @@ impl<F: BinaryField> Matrix<F> {
         };
         transcript.absorb("rows", &numbers(&self.starts));
         transcript.absorb("columns", &numbers(&self.columns));
-        transcript.absorb(
-            "coefficients",
-            &crate::proof::element_bytes(&self.coefficients),
-        );
+        transcript.absorb_elements("coefficients", &self.coefficients);
     }
 }

@@ -28,7 +28,7 @@ struct Arguments {
 fn main() -> Result<ExitCode> {
     let Arguments { options, .. } = Arguments::parse();
     options.run("additive-fft", &["p3-binary-dft"], |report| {
-        println!("Back end: {}", Backend::best().name());
+        println!("Back end: {}", Backend::best());
         // First, because the peak only ever rises.
         extra_memory(report)?;
         pool(1)?.install(|| {

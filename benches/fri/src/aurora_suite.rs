@@ -140,7 +140,7 @@ fn verify<F: BinaryField>(
     assignment: &Assignment<F>,
     bytes: &[u8],
 ) -> Result<()> {
-    Ok(aurora.verify(&assignment.public, b"", &Proof::from_bytes(bytes.to_vec())?)?)
+    Ok(aurora.verify(&assignment.public, b"", &Proof::from_bytes(bytes)?)?)
 }
 
 fn rounds(log_size: u32) -> usize {

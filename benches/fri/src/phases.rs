@@ -93,7 +93,7 @@ pub(crate) fn measure<F: BinaryField>(
 
         let verify =
             milliseconds(|| Ok(commitment.verify(&mut parameters.transcript(b""), &proof)?))?;
-        bytes = commitment.to_bytes().len() + proof.as_bytes().len();
+        bytes = commitment.to_bytes().len() + proof.to_bytes().len();
         samples.push([encode, bare, fold, open, prove, verify]);
     }
     // The first round warms up.

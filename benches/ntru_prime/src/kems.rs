@@ -140,9 +140,8 @@ fn expect_no_slower(report: &mut Report, kem: &str, peer: &str, ours: [f64; 3], 
 macro_rules! table_7 {
     ($report:expr, $kem:ident) => {{
         let name = stringify!($kem);
-        let ours = |multiplier| {
-            ours_from_bytes!($kem, Engine::new(Backend::detect(), multiplier), system())
-        };
+        let ours =
+            |multiplier| ours_from_bytes!($kem, Engine::new(Backend::best(), multiplier), system());
         let [clean, avx2] = pqclean::implementations().map(|c| c_side(c.map(|c| c.$kem)));
         let sides = [
             ("Good-Rader-Bruun", ours(Multiplier::GoodRaderBruun)),

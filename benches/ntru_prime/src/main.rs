@@ -30,7 +30,7 @@ fn main() -> Result<ExitCode> {
     Arguments::parse()
         .options
         .run("ntru-prime", &peers, |report| {
-            println!("our back end: {}", Backend::detect());
+            println!("our back end: {}", Backend::best());
             let mut rng = StdRng::seed_from_u64(761);
             let mut coefficients = |size: i16| [(); 761].map(|()| rng.random_range(-size..=size));
             let (big, small) = (

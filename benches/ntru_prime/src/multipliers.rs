@@ -31,7 +31,7 @@ pub fn table_3(report: &mut Report, a: &Poly, b: &SmallPoly) -> Result<()> {
         let (multiply, mut product, big, small) = (routines?.multiply, big, &big, &small);
         job(move || multiply(&mut product, big, small))
     });
-    let (best, plain) = (Backend::detect(), Backend::PORTABLE);
+    let (best, plain) = (Backend::best(), Backend::PORTABLE);
     let times = microseconds([
         ours(best, 0),
         ours(plain, 0),
@@ -94,7 +94,7 @@ const STAGES: [(Stage, &str, f64, f64); 12] = [
 pub fn table_5(report: &mut Report, a: &Poly) -> Result<()> {
     let times = microseconds(STAGES.map(|(stage, ..)| -> Job<'_> {
         Some(Box::new(move |times| {
-            stage.repeat(Backend::detect(), a, times)
+            stage.repeat(Backend::best(), a, times)
         }))
     }))?;
     let columns = [

@@ -25,7 +25,7 @@ pub fn table_6(report: &mut Report, a: &Poly, b: &SmallPoly) -> Result<()> {
         &COLUMNS,
     );
     let mut table = table.with_bars(&["ours", "PQClean AVX2"]);
-    let (big, small, backend) = (pqclean::big(a), pqclean::small(b), Backend::detect());
+    let (big, small, backend) = (pqclean::big(a), pqclean::small(b), Backend::best());
     let (mut full, mut rounded) = ([0; 1158], [0; 1007]);
     internals::encode_full(backend, &mut full, a);
     internals::round_and_encode(backend, &mut rounded, a);
@@ -128,7 +128,7 @@ fn row<T: Copy, R>(
     ours: impl Fn(Backend, &mut T) -> R,
     theirs: impl Fn(&Routines, &mut T),
 ) -> Result<()> {
-    let [best, portable] = [Backend::detect(), Backend::PORTABLE].map(|backend| {
+    let [best, portable] = [Backend::best(), Backend::PORTABLE].map(|backend| {
         let (ours, mut out) = (&ours, out);
         job(move || ours(backend, &mut out))
     });

@@ -36,7 +36,7 @@ fn proves_as_the_cpu<F: BinaryField>(
         let (_, proof) = prover
             .open(&committed, &random(1, 2), &mut transcript, &mut rng)
             .unwrap();
-        [committed.commitment().to_bytes(), proof.into_bytes()].concat()
+        [committed.commitment().to_bytes(), proof.to_bytes()].concat()
     };
     let expected = run(Prover::new(&parameters));
     assert!(

@@ -70,7 +70,7 @@ fn the_l3_shape_is_proved_at_128_bits_in_under_150_kb() {
         committed.commitment().verify(&mut transcript(), &proof),
         Ok(())
     );
-    assert!(proof.as_bytes().len() < 150_000);
+    assert!(proof.to_bytes().len() < 150_000);
     // A test is not an opening, even at no points.
     assert!(
         committed
@@ -128,7 +128,7 @@ fn zero_knowledge_salts_the_commitment_and_masks_each_proof() {
             Ok(())
         );
         // After the header and any mask's cap come the 8 folded coefficients.
-        let last = proof.as_bytes()[13 + 32 * usize::from(hiding)..]
+        let last = proof.to_bytes()[13 + 32 * usize::from(hiding)..]
             .chunks(32)
             .take(8);
         assert_eq!(

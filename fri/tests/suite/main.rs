@@ -69,7 +69,7 @@ impl<F: BinaryField> Opening<F> {
             commitment: committed.commitment().to_bytes(),
             points,
             values,
-            proof: proof.into_bytes(),
+            proof: proof.to_bytes(),
         }
     }
 
@@ -77,7 +77,7 @@ impl<F: BinaryField> Opening<F> {
         let commitment = Commitment::from_bytes(&self.parameters, &self.bounds, &self.commitment)?;
         let (mut transcript, proof) = (
             self.parameters.transcript(self.context),
-            Proof::from_bytes(self.proof.clone())?,
+            Proof::from_bytes(&self.proof)?,
         );
         commitment.verify_opening(&self.points, &self.values, &mut transcript, &proof)
     }

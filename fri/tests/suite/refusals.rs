@@ -103,7 +103,7 @@ fn other_statements() {
     for (i, change) in changes.into_iter().enumerate() {
         assert!(opening.verify_after(change).is_err(), "change {i}");
     }
-    let error = Error::WrongCount {
+    let error = Error::WrongLength {
         what: "values",
         expected: 4,
         actual: 3,
@@ -200,7 +200,7 @@ fn bad_calls() {
     );
     assert!(matches!(
         verify(vec![vec![]]),
-        Err(Error::WrongCount { actual: 0, .. })
+        Err(Error::WrongLength { actual: 0, .. })
     ));
 }
 
@@ -240,7 +240,7 @@ fn the_first_challenge_depends_on_the_whole_statement() {
             &o.points,
             &o.values,
             &mut first,
-            &Proof::from_bytes(o.proof).unwrap(),
+            &Proof::from_bytes(&o.proof).unwrap(),
         );
         first.1.unwrap()
     });

@@ -241,7 +241,7 @@ fn every_levels_divisor_is_exact_around_each_multiple() {
             let a =
                 [0, 1, 2, m / 3, m / 2, m - 3, m - 2, m - 1].map(|r| (multiple + r).min(end - 1));
             let mut actual = [[0; WORDS]; 2];
-            dispatch!(Backend::detect(), |s| {
+            dispatch!(Backend::best(), |s| {
                 let digits = Divisor::new(s, level.range).digits(s, s.load_words(&a));
                 (0..2).for_each(|i| s.store_words(&mut actual[i], digits[i]));
             });

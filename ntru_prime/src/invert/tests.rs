@@ -39,7 +39,7 @@ fn inverses_modulo_q_multiply_to_one() {
         }
     }
     assert_eq!(
-        *invert_triple(Backend::detect(), &Element::ZERO),
+        *invert_triple(Backend::best(), &Element::ZERO),
         *Element::ZERO
     );
 }
@@ -48,7 +48,7 @@ fn inverses_modulo_q_multiply_to_one() {
 fn run_time_quotients_are_close_for_every_lane_value() {
     for a in i16::MIN..=i16::MAX {
         let [mut value, mut quotient] = [[0; LANES]; 2];
-        dispatch!(Backend::detect(), |s| {
+        dispatch!(Backend::best(), |s| {
             let factor = modulo_q::factor(s, s.splat(a));
             s.store(&mut value, factor.value);
             s.store(&mut quotient, factor.quotient);

@@ -26,7 +26,7 @@ impl Backend {
     pub const PORTABLE: Self = Self(Token::Portable(Portable));
 
     /// The fastest that this processor has.
-    pub fn detect() -> Self {
+    pub fn best() -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Avx2::detect() {
             return Self(Token::Avx2(avx2));
@@ -40,7 +40,7 @@ impl Backend {
 
     /// All that this processor has, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let vectorised = Some(Self::detect()).filter(|&best| best != Self::PORTABLE);
+        let vectorised = Some(Self::best()).filter(|&best| best != Self::PORTABLE);
         vectorised.into_iter().chain([Self::PORTABLE])
     }
 }

@@ -71,7 +71,7 @@ fn back_ends_agree() {
             })
         });
         let expected = results(portable::Portable, &rows);
-        let actual = dispatch!(Backend::detect(), |s| results(s, &rows));
+        let actual = dispatch!(Backend::best(), |s| results(s, &rows));
         for (actual, expected) in actual.iter().zip(&expected) {
             assert_eq!(actual, expected);
         }

@@ -25,7 +25,7 @@ fn x_to_the_761_is_x_plus_1() {
 #[test]
 fn only_good_thomas_needs_a_small_factor() {
     let a = Poly::new(&terms(&[(0, 2295)])).unwrap();
-    let square = |multiplier| Engine::new(Backend::detect(), multiplier).mul(&a, &a);
+    let square = |multiplier| Engine::new(Backend::best(), multiplier).mul(&a, &a);
     // 2295 is −1/2, and 4·1148 = 4592.
     let expected = Poly::new(&terms(&[(0, 1148)]));
     assert_eq!(square(Multiplier::GoodRaderBruun), expected);
