@@ -163,6 +163,7 @@ impl<F: BinaryField> Domain<F> {
     /// The twiddles of the butterflies that join points 2^`level` apart, counting blocks from the
     /// one that holds point `start`. They hold up to the next multiple of `start`'s lowest set bit.
     /// There are [`log_size`](Self::log_size) levels.
+    #[doc(hidden)]
     pub fn twiddles(&self, level: usize, start: usize) -> Option<Layer<'_, F>> {
         let Level { offset, steps, .. } = self.levels.get(level)?;
         let first = Layer::new(*offset, steps).twiddle(start >> (level + 1));

@@ -86,6 +86,7 @@ impl<F: BinaryField> Kernels<F> {
 
     /// Adds a run within each whole block of `values`.
     #[inline]
+    #[doc(hidden)]
     pub fn add_run(self, values: &mut [F], run: &Run) {
         self.0.add_run(values, run);
     }
@@ -161,6 +162,7 @@ impl<F: BinaryField> Kernels<F> {
     ///
     /// Here and in the other butterflies, the time depends on the twiddles.
     #[inline]
+    #[doc(hidden)]
     pub fn butterflies(self, direction: Direction, halves: [&mut [F]; 2], twiddle: F) {
         self.0.butterflies(direction, halves, twiddle);
     }
@@ -168,6 +170,7 @@ impl<F: BinaryField> Kernels<F> {
     /// Two layers in one pass. Forward, the first twiddle joins quarters 0 with 2 and 1 with 3,
     /// then the second joins 0 with 1, and the third 2 with 3.
     #[inline]
+    #[doc(hidden)]
     pub fn double_butterflies(
         self,
         direction: Direction,
@@ -180,6 +183,7 @@ impl<F: BinaryField> Kernels<F> {
     /// A network for values that fit in the cache. Layer i joins the halves of each whole block
     /// of 2^(i+1) values. Forward, the last layer runs first.
     #[inline]
+    #[doc(hidden)]
     pub fn butterfly_layers(self, direction: Direction, values: &mut [F], layers: &[Layer<'_, F>]) {
         let depth = values.len().checked_ilog2().unwrap_or(0) as usize;
         self.0

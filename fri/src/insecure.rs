@@ -32,6 +32,7 @@ impl ForgeableProof {
 
 /// How a fold finds 1/(x₀ + x₁), to draw the line through a pair of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Inverses {
     /// An inversion for each pair, as in the paper's baseline.
     ForEachPair,

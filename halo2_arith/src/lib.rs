@@ -21,18 +21,27 @@ mod fft;
 mod fixed_bases;
 mod folding;
 mod msm;
+#[doc(hidden)]
 pub mod parallel;
 pub mod poly;
+#[doc(hidden)]
 pub mod program;
 mod vector;
 
 pub use decode::decode_points_vartime;
-pub use equation::{Equation, find_false_equations};
+pub use equation::Equation;
 pub use fft::Domain;
 pub use fixed_bases::FixedBases;
-pub use folding::{FoldedBases, POINTS_PER_FOLD, fold_scalars, fold_weights};
-pub use msm::{msm_vartime, short_sums_vartime, to_affine_vartime};
+pub use msm::msm_vartime;
 pub use pasta_curves::arithmetic::CurveAffine;
+
+// Hidden items serve the workspace's own crates, and may change.
+#[doc(hidden)]
+pub use {
+    equation::find_false_equations,
+    folding::{FoldedBases, POINTS_PER_FOLD, fold_scalars, fold_weights},
+    msm::{short_sums_vartime, to_affine_vartime},
+};
 
 #[cfg(test)]
 pub(crate) mod testing {
