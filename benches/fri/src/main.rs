@@ -7,19 +7,7 @@ mod phases;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
-use harness::Options;
-
-/// Repeats the papers' tables. RAYON_NUM_THREADS sets the threads.
-#[derive(Parser)]
-#[command(bin_name = "cargo compare", disable_help_subcommand = true)]
-#[command(subcommand_value_name = "SUITE", subcommand_help_heading = "Suites")]
-struct Arguments {
-    #[command(subcommand)]
-    suite: Suite,
-    #[command(flatten)]
-    options: Options,
-}
+use clap::Subcommand;
 
 #[derive(Subcommand)]
 enum Suite {
@@ -44,7 +32,7 @@ enum Suite {
 }
 
 fn main() -> Result<ExitCode> {
-    let Arguments { suite, options } = Arguments::parse();
+    let (suite, options) = harness::arguments();
     match suite {
         Suite::AuroraPeak { log_size, papers } => {
             aurora_suite::print_peak(log_size, papers).map(|()| ExitCode::SUCCESS)

@@ -13,8 +13,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
-use harness::{Options, Report};
+use clap::Subcommand;
+use harness::Report;
 
 /// The peers, and the arithmetic under them.
 const PEERS: [&str; 8] = [
@@ -27,17 +27,6 @@ const PEERS: [&str; 8] = [
     "zakura-orchard",
     "zakura-pasta-curves",
 ];
-
-/// Times this workspace beside its peers. RAYON_NUM_THREADS sets the threads of both.
-#[derive(Parser)]
-#[command(bin_name = "cargo compare", disable_help_subcommand = true)]
-#[command(subcommand_value_name = "SUITE", subcommand_help_heading = "Suites")]
-struct Arguments {
-    #[command(subcommand)]
-    suite: Suite,
-    #[command(flatten)]
-    options: Options,
-}
 
 #[derive(Subcommand)]
 enum Suite {
@@ -67,7 +56,7 @@ enum Suite {
 }
 
 fn main() -> Result<ExitCode> {
-    let Arguments { suite, options } = Arguments::parse();
+    let (suite, options) = harness::arguments();
     let run = |name, suite: &dyn Fn(&mut Report) -> Result<()>| options.run(name, &PEERS, suite);
     match suite {
         Suite::Membership => run("membership", &membership::run),

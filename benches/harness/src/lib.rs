@@ -8,8 +8,26 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::{Parser, Subcommand};
 
 pub use report::{Column, Report, Table, Target};
+
+/// Times this workspace beside its peers. RAYON_NUM_THREADS sets the threads, unless a table names them.
+#[derive(Parser)]
+#[command(bin_name = "cargo compare", disable_help_subcommand = true)]
+#[command(subcommand_value_name = "SUITE", subcommand_help_heading = "Suites")]
+struct Arguments<Suite: Subcommand> {
+    #[command(subcommand)]
+    suite: Suite,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// Parses the command line of a package with these suites.
+pub fn arguments<Suite: Subcommand>() -> (Suite, Options) {
+    let Arguments { suite, options } = Arguments::parse();
+    (suite, options)
+}
 
 /// The flags of every suite.
 #[derive(clap::Args)]

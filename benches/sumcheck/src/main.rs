@@ -13,8 +13,8 @@ mod workload;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand, ValueEnum};
-use harness::{Options, Report};
+use clap::{Subcommand, ValueEnum};
+use harness::Report;
 
 /// The peers, and the arithmetic under them.
 const PEERS: [&str; 5] = [
@@ -24,17 +24,6 @@ const PEERS: [&str; 5] = [
     "nova-snark",
     "pasta_curves",
 ];
-
-/// Times this workspace beside its peers. Each table says how many threads it uses.
-#[derive(Parser)]
-#[command(bin_name = "cargo compare", disable_help_subcommand = true)]
-#[command(subcommand_value_name = "SUITE", subcommand_help_heading = "Suites")]
-struct Arguments {
-    #[command(subcommand)]
-    suite: Suite,
-    #[command(flatten)]
-    options: Options,
-}
 
 #[derive(Subcommand)]
 enum Suite {
@@ -86,7 +75,7 @@ impl Part {
 }
 
 fn main() -> Result<ExitCode> {
-    let Arguments { suite, options } = Arguments::parse();
+    let (suite, options) = harness::arguments();
     match suite {
         Suite::Sumcheck { parts, full } => {
             let parts = match &parts[..] {
