@@ -1,8 +1,9 @@
-//! Reads keys, roots and member lists from bytes, as people save them.
+//! Reads keys, roots, member lists and spent nullifiers from bytes, as people save them.
 //!
-//! The browser package in `web/` compiles this module too, so it uses nothing else of the command.
+//! The packages in `web/` and `fuzz/` compile this module too, so it uses nothing else of the command.
 
 pub(crate) mod members;
+pub(crate) mod spent;
 
 use std::fmt::Display;
 
@@ -11,8 +12,6 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use zeroize::Zeroizing;
 
 pub(crate) const SECRET_PREFIX: &str = "ctsecret_";
-pub(crate) const SPENT_PREFIX: &str = "ctree spent nullifiers, version ";
-pub(crate) const SPENT_NAME: &str = "a file of spent nullifiers";
 /// Far more than a word and its comments need. The rest of such a file is not read.
 pub(crate) const MAX_WORD_FILE_LEN: usize = 1 << 14;
 
@@ -80,7 +79,7 @@ pub(crate) fn describe(bytes: &[u8]) -> Option<String> {
     match Kind::of(bytes).or_else(|| Kind::of(text.as_bytes())) {
         Some(kind) => Some(name_of(kind)),
         None if text.contains(SECRET_PREFIX) => Some(name_of(Kind::SecretKey)),
-        None if text.contains(SPENT_PREFIX) => Some(SPENT_NAME.into()),
+        None if text.contains(spent::PREFIX) => Some(spent::NAME.into()),
         None => words
             .any(|word| parse_key(word).is_ok())
             .then(|| "a list of members".into()),

@@ -1,17 +1,14 @@
-//! The nullifiers that have been used: a header line, and then one on each line.
+//! Records nullifiers as used, in a file that many processes may share.
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use curve_trees::Nullifier;
 
 use crate::files;
-use crate::input::members::Lines;
-use crate::input::{self, SPENT_NAME as NAME, SPENT_PREFIX as PREFIX};
-
-const VERSION: &str = "1";
+use crate::input::spent::{NAME, scan};
 
 /// Says of each nullifier whether this is its first use, after recording it durably if so.
 /// Calls on one file take turns. After an error nothing is recorded.
@@ -58,55 +55,4 @@ fn append(file: &mut File, end: u64, text: &str) -> io::Result<()> {
     file.seek(SeekFrom::Start(end))?;
     file.write_all(text.as_bytes())?;
     file.sync_all()
-}
-
-/// Takes the file's nullifiers out of `unspent`. Returns where to write, and what must come first.
-fn scan(file: &mut File, unspent: &mut HashSet<String>) -> io::Result<(u64, String)> {
-    let (len, header) = (file.metadata()?.len(), format!("{PREFIX}{VERSION}\n"));
-    let mut start = Vec::new();
-    Read::by_ref(file)
-        .take(header.len() as u64)
-        .read_to_end(&mut start)?;
-    // A crash can leave part of a line, which was never reported as valid.
-    if start.len() < header.len() && header.as_bytes().starts_with(&start) {
-        return Ok((0, header));
-    }
-    if input::text_encoding(&start) != encoding_rs::UTF_8 {
-        return Err(io::Error::other("it is UTF-16; save it as UTF-8"));
-    }
-    file.rewind()?;
-    let (mut lines, mut line) = (Lines::new(&*file)?, String::new());
-    let mut has_end = lines.read(&mut line)?;
-    match input::content(&line).strip_prefix(PREFIX) {
-        Some(VERSION) => {}
-        Some(_) => {
-            return Err(io::Error::other(format!(
-                "its format is not version {VERSION}"
-            )));
-        }
-        None => {
-            return Err(io::Error::other(format!(
-                "it is not {NAME}, which starts \"{PREFIX}{VERSION}\""
-            )));
-        }
-    }
-    while has_end {
-        has_end = lines.read(&mut line)?;
-        let text = input::content(&line).to_ascii_lowercase();
-        let is_hex = text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        match text.len() {
-            64 if is_hex => drop(unspent.remove(&text)),
-            ..64 if is_hex && !has_end && text == line => {
-                return Ok((len - line.len() as u64, String::new()));
-            }
-            0 => {}
-            _ => {
-                return Err(io::Error::other(format!(
-                    "line {}: it is not a nullifier, so the file is damaged",
-                    lines.number()
-                )));
-            }
-        }
-    }
-    Ok((len, "\n".into()))
 }

@@ -3,7 +3,7 @@
 
 use curve_trees::PublicKey;
 
-use crate::input::{SECRET_PREFIX, SPENT_NAME, SPENT_PREFIX, content, parse_key};
+use crate::input::{SECRET_PREFIX, content, parse_key, spent};
 
 /// A word with these many hex digits was meant as a key. A UUID has fewer.
 const KEY_LIKE_DIGITS: usize = 48;
@@ -29,8 +29,8 @@ pub(super) fn parse(row: &str) -> Row {
     if data.contains(SECRET_PREFIX) {
         return Row::Fault("expected a public key, found a secret key".into());
     }
-    if data.contains(SPENT_PREFIX) {
-        return Row::Fault(format!("expected a list of members, found {SPENT_NAME}"));
+    if data.contains(spent::PREFIX) {
+        return Row::Fault(format!("expected a list of members, found {}", spent::NAME));
     }
     // Joining lists, one of which lacks its last line end, puts a key in a comment.
     let is_blank = cells(data).next().is_none();
