@@ -9,7 +9,7 @@ mod matrix;
 use binary_fields::{BinaryField, Kernels};
 pub use builder::Builder;
 pub use combination::{LinearCombination, Variable};
-use fri::Transcript;
+use fri::{HashTranscript, Transcript};
 
 use self::matrix::Matrix;
 use crate::Error;
@@ -112,7 +112,7 @@ impl<F: BinaryField> R1cs<F> {
         self.matrices.each_ref().map(|matrix| matrix.times(z))
     }
 
-    pub(crate) fn absorb_into(&self, transcript: &mut impl Transcript) {
+    pub(crate) fn absorb_into(&self, transcript: &mut HashTranscript) {
         let sizes = [self.public, self.private, self.constraints()];
         transcript.absorb(
             "sizes",

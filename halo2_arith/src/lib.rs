@@ -1,19 +1,4 @@
-//! The arithmetic that `halo2_zkfft` and `halo2_proofs` share: radix-2 FFTs, multi-scalar
-//! multiplication, and the generator folding of inner-product arguments.
-//!
-//! Everything is generic over [`CurveAffine`]. On Pallas, Vesta and their fields, the work is done
-//! with AVX-512 IFMA or AVX2 if the processor has them.
-//!
-//! ```
-//! use halo2_arith::{Domain, poly};
-//! use pasta_curves::Fp;
-//!
-//! let domain = Domain::<Fp>::new(2).unwrap();
-//! let coefficients = [1, 2, 3, 4].map(Fp::from);
-//! let values = domain.evaluate(&coefficients);
-//! assert_eq!(values[1], poly::evaluate(&coefficients, domain.omega()));
-//! assert_eq!(domain.interpolate(&values), coefficients);
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod decode;
 mod equation;

@@ -128,9 +128,8 @@ fn zero_knowledge_salts_the_commitment_and_masks_each_proof() {
             Ok(())
         );
         // After the header and any mask's cap come the 8 folded coefficients.
-        let last = proof.to_bytes()[13 + 32 * usize::from(hiding)..]
-            .chunks(32)
-            .take(8);
+        let bytes = proof.to_bytes();
+        let last = bytes[13 + 32 * usize::from(hiding)..].chunks(32).take(8);
         assert_eq!(
             last.filter(|&coefficient| coefficient != [0; 32]).count(),
             8 * usize::from(hiding)

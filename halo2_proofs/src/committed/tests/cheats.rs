@@ -105,7 +105,7 @@ impl<const COLUMNS: usize> Setup<COLUMNS> {
                 vector: commitment,
             };
             let channel = &mut Channel::new(transcript);
-            equations.push(link.unwrap().verify(channel, claims.x, &[claim]).unwrap());
+            equations.push(link.unwrap().reduce(channel, claims.x, &[claim]).unwrap());
         }
         equations.iter().map(Equation::sum_vartime).collect()
     }
