@@ -262,3 +262,45 @@ fn the_frozen_proof_still_verifies_and_is_still_made() {
     let (_, _, bytes) = proved::<F>([10, 1, 10], &quick().hash(Hash::Sha3));
     assert!(bytes == include_bytes!("frozen/proof-v1.bin"));
 }
+
+#[test]
+fn so_do_the_frozen_ones_with_a_folded_layer_and_with_other_settings() {
+    let samples = [
+        ("folded-v1.bin", 600, quick()),
+        (
+            "gao-mateer-v1.bin",
+            10,
+            quick().fft(Fft::GaoMateer).zero_knowledge(false),
+        ),
+    ];
+    for (name, size, settings) in samples {
+        let (_, _, bytes) = proved::<F>([size, 1, size], &settings);
+        let path = format!("{}/tests/frozen/{name}", env!("CARGO_MANIFEST_DIR"));
+        assert!(bytes == std::fs::read(path).unwrap(), "{name}");
+    }
+}
+
+/// Proofs do not store these, so stored ones verify only while they are derived as they were.
+#[test]
+fn the_frozen_sizes_of_the_default_settings_are_still_derived() {
+    let sizes = [1, 500, 4000, 16000].map(|variables| {
+        let aurora = Aurora::new(R1cs::<F>::new(1, variables, []).unwrap()).unwrap();
+        [
+            aurora.parameters().degree_bound(),
+            aurora.parameters().queries(),
+        ]
+    });
+    assert_eq!(sizes, [[560, 67], [832, 78], [4480, 67], [16768, 65]]);
+}
+
+#[test]
+fn one_constraint_too_many_is_refused() {
+    let empty = || [(); 3].map(|()| LinearCombination::<F>::from_iter([]));
+    let r1cs = R1cs::new(0, 0, std::iter::repeat_with(empty).take(MAX_SIZE + 1));
+    assert_eq!(
+        r1cs.err(),
+        Some(Error::TooLarge {
+            what: "constraints"
+        })
+    );
+}

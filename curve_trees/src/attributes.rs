@@ -214,6 +214,29 @@ mod tests {
         );
     }
 
+    /// If the challenge left the key out, `z + e` would answer for `K + G`.
+    #[test]
+    fn a_possession_cannot_be_shifted_to_a_related_key() {
+        let (public, mut possession) = (key::<Vesta>(0).public_key(), key(0).prove_possession(b""));
+        possession.response += possession_challenge(&public, possession.mask, b"");
+        let related = PublicKey((public.0 + Bases::<Vesta>::get().key).into());
+        assert!(matches!(
+            Leaf::issue(&related, &possession, b"", &[]),
+            Err(Error::NoPossession)
+        ));
+    }
+
+    #[test]
+    fn surplus_bytes_and_attributes_are_refused() {
+        let longer = [key::<Vesta>(0).prove_possession(b"").to_bytes(), vec![0]].concat();
+        let error = Possession::<Vesta>::from_bytes(&longer).unwrap_err();
+        assert!(error.to_string().ends_with("1 byte follows its end"));
+        let leaf = key::<Vesta>(0)
+            .public_key()
+            .with_attributes(&[Fp::ONE; 256]);
+        assert!(matches!(leaf, Err(Error::OutOfRange { .. })));
+    }
+
     #[test]
     fn a_possession_is_for_one_key_and_one_challenge() {
         let (possession, public) = (

@@ -202,3 +202,37 @@ fn statement<C: CurveAffine>(
     let (pairs, values) = claims.iter().map(split).unzip();
     (pairs, Evaluations { point, values })
 }
+
+#[cfg(test)]
+mod tests {
+    use ff::Field;
+    use pasta_curves::{EqAffine, Fp};
+
+    use super::*;
+    use crate::{Blake2bTranscript, Proof};
+
+    #[test]
+    fn a_witness_of_the_wrong_size_is_refused() {
+        let g = CoefficientGenerators::<EqAffine>::new(1).unwrap();
+        let link = Link::new(&g, &Generators::new("a", 1).unwrap(), 0..1).unwrap();
+        let point = Commitment::from_point(g.blinding_base());
+        let claims = [Claim {
+            column: point,
+            evaluation: Fp::ZERO,
+            vector: point,
+        }];
+        let refusal = |columns: &[ColumnWitness<'_, Fp>]| {
+            let proof = Proof::record(&mut Blake2bTranscript::new(b""), |channel| {
+                link.prove(channel, Fp::ONE, &claims, columns, crate::testing::rng(0))
+            });
+            proof.unwrap_err().to_string()
+        };
+        let short = ColumnWitness {
+            coefficients: &[Fp::ZERO],
+            column_blind: Fp::ONE,
+            vector_blind: Fp::ONE,
+        };
+        assert_eq!(refusal(&[]), "expected 1 column witnesses, got 0");
+        assert_eq!(refusal(&[short]), "expected 2 coefficients, got 1");
+    }
+}

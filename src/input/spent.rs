@@ -64,3 +64,17 @@ pub(crate) fn scan(
     }
     Ok((len, "\n".into()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_frozen_file_still_holds_its_nullifier() {
+        let file = include_bytes!("../../tests/frozen/spent.txt");
+        let spent = "209e0c7a2735c4722acb31f8df73930e35f06cc95cea559c99762a71041850af";
+        let mut unspent = HashSet::from([spent.into(), "0".repeat(64)]);
+        let (end, _) = scan(io::Cursor::new(file), &mut unspent).unwrap();
+        assert_eq!((end, unspent), (file.len() as u64, ["0".repeat(64)].into()));
+    }
+}

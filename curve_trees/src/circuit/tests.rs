@@ -89,7 +89,15 @@ fn each_gate_alone_stops_a_non_member() {
         level
     };
 
-    assert_only_fails("changes only at an equal slot", &outsider, public);
+    for held in 1..=ARITY {
+        let mut carry = vec![outside.chain[0]; held];
+        carry.resize(ARITY + 1, Field::ZERO);
+        assert_only_fails(
+            "changes only at an equal slot",
+            &with(&carry, &outside.chain),
+            public,
+        );
+    }
     assert_only_fails(
         "ends at zero",
         &with(&[outside.chain[0]; ARITY + 1], &outside.chain),

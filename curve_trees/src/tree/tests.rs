@@ -203,3 +203,56 @@ fn a_forged_path_gives_errors() {
         assert!(read(&|b| b[level(i) + 36] ^= 1).contains("a node is not in its parent"));
     }
 }
+
+#[test]
+fn a_forged_header_gives_errors() {
+    let whole = tree::<Vesta>(2, 2, 3);
+    let open = |change| {
+        let mut storage = whole.storage.clone();
+        storage.commit(&mut [change].into_iter()).unwrap();
+        Tree::<Vesta>::open(storage)
+    };
+    let edits: [fn(&mut Header<Vesta>); 3] = [
+        |header| header.members = 4,
+        |header| header.end = 5,
+        |header| header.changes = u64::MAX,
+    ];
+    for edit in edits {
+        let mut header = whole.header;
+        edit(&mut header);
+        assert!(
+            open(header.change())
+                .unwrap_err()
+                .to_string()
+                .contains("damaged")
+        );
+    }
+
+    let (name, value) = whole.header.change();
+    let mut longer = value.unwrap();
+    longer.truncate(longer.len() - 15);
+    longer.extend(&crate::hash::hash("record", [&name[..], &longer])[..16]);
+    let error = open((name, Some(longer))).unwrap_err();
+    assert!(error.to_string().contains("1 byte follows"));
+
+    let root = tree::<Vesta>(2, 2, 4).root();
+    let grafted = open(
+        Header {
+            root,
+            ..whole.header
+        }
+        .change(),
+    )
+    .unwrap();
+    let error = grafted.path(&key(0).public_key()).unwrap_err();
+    assert!(error.to_string().contains("do not lead to its root"));
+}
+
+#[test]
+fn a_word_with_a_surplus_byte_under_its_checksum_is_refused() {
+    let mut encoder = crate::encoding::Encoder::new::<Vesta>(Kind::Root);
+    tree::<Vesta>(2, 1, 1).root().write(&mut encoder);
+    encoder.put(&[0]);
+    let error = encoder.finish_as_word().parse::<Root>().unwrap_err();
+    assert!(error.to_string().contains("1 byte follows"));
+}

@@ -123,6 +123,16 @@ fn frozen_samples_open_and_agree() {
 }
 
 #[test]
+fn a_frozen_proof_with_an_attribute_and_no_scope_verifies() {
+    let root: Root = text("vesta/attribute-root.txt").parse().unwrap();
+    let proof = Proof::from_bytes(&bytes("vesta/attribute-proof.hex")).unwrap();
+    let verified = Verifier::new(root.shape())
+        .unwrap()
+        .verify(&root, b"frozen", &proof);
+    assert_eq!(verified.unwrap().nullifier(), None);
+}
+
+#[test]
 fn another_kind_curve_or_version_is_called_what_it_is() {
     let (mut proof, secret) = (bytes("vesta/proof.hex"), text("vesta/secret-key.txt"));
     assert_eq!(Kind::of(&proof), Some(Kind::Proof));

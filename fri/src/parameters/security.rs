@@ -12,7 +12,8 @@
 //!
 //! The first two adapt Theorem 8.3 of "Proximity Gaps for Reed-Solomon Codes" to additive domains
 //! and any rate, and multiply its error by T, as for its curves. Decisions use only exactly rounded
-//! operations, so that every machine derives the same parameters.
+//! operations, so that every machine derives the same parameters. Proofs do not store their number
+//! of queries, so a change here that moves it needs a new format version.
 
 use crate::Error;
 

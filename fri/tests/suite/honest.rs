@@ -153,26 +153,3 @@ fn blinding_keeps_the_values_on_its_domain_only() {
     let elsewhere = random(1, 10)[0];
     assert_ne!(horner(&blinded, elsewhere), horner(&polynomial, elsewhere));
 }
-
-/// A change to these bytes is a change of format, and needs a new version.
-#[test]
-fn frozen_openings_still_verify_and_are_still_made() {
-    for (hash, frozen) in [
-        (Hash::Blake3, &include_bytes!("../frozen/blake3-v1.bin")[..]),
-        (Hash::Sha3, include_bytes!("../frozen/sha3-v1.bin")),
-    ] {
-        let builder = Parameters::<Preon192>::builder(40)
-            .security_bits(8)
-            .folding(2, 4)
-            .last_length(2);
-        let parameters = builder
-            .cap_height(1)
-            .hash(hash)
-            .zero_knowledge(true)
-            .build()
-            .unwrap();
-        let opening = Opening::new(&parameters, &[40, 9]);
-        assert!([&opening.commitment[..], &opening.proof].concat() == frozen);
-        assert_eq!(opening.verify(), Ok(()));
-    }
-}

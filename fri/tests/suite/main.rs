@@ -1,5 +1,6 @@
 //! FRI as its users call it. The cheating provers, which need its insides, are in `src/cheating.rs`.
 
+mod formats;
 mod honest;
 mod parameters;
 mod refusals;

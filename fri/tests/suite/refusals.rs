@@ -246,3 +246,51 @@ fn the_first_challenge_depends_on_the_whole_statement() {
     });
     assert_eq!(HashSet::from(challenges).len(), changes.len());
 }
+
+#[test]
+fn counts_and_bounds_that_a_verifier_is_given_are_checked() {
+    let Opening {
+        parameters,
+        commitment,
+        proof,
+        ..
+    } = opening();
+    let out_of_range = |error: Option<Error>| match error {
+        Some(Error::OutOfRange { what, .. }) => what,
+        other => panic!("{other:?}"),
+    };
+    let digests = vec![0; Cap::length(&parameters)];
+    for polynomials in [0, 1025] {
+        let cap = Cap::from_bytes(&parameters, polynomials, &digests);
+        assert_eq!(out_of_range(cap.err()), "the number of polynomials");
+    }
+    for bound in [0, 65] {
+        let commitment = Commitment::from_bytes(&parameters, &[bound, 1], &commitment);
+        assert_eq!(out_of_range(commitment.err()), "a degree bound");
+    }
+
+    let (cap, proof) = (
+        Cap::from_bytes(&parameters, 1, &digests).unwrap(),
+        Proof::from_bytes(&proof).unwrap(),
+    );
+    let refusal = |caps: &[&Cap], bounds: &[usize]| {
+        let transcript = &mut parameters.transcript(b"");
+        out_of_range(
+            oracle::verify_claims(
+                &parameters,
+                caps,
+                bounds,
+                |_, columns| columns,
+                transcript,
+                &proof,
+            )
+            .err(),
+        )
+    };
+    assert_eq!(refusal(&[], &[64]), "the number of oracles");
+    assert_eq!(refusal(&[&cap], &[]), "the number of claims");
+    assert_eq!(refusal(&[&cap], &[65]), "a degree bound");
+
+    let blinded = oracle::blind(&[F::ONE], parameters.domain(), usize::MAX, &mut rng(0));
+    assert_eq!(out_of_range(blinded.err()), "the number of blinded points");
+}

@@ -8,6 +8,7 @@ mod key_files;
 mod mock;
 mod reader;
 mod refusals;
+mod zero_challenges;
 
 use std::marker::PhantomData;
 

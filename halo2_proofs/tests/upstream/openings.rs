@@ -156,3 +156,16 @@ fn values_and_coefficients_give_one_commitment() {
         params.commit(&domain.lagrange_to_coeff(values), Blind::default())
     );
 }
+
+#[test]
+fn a_query_that_comes_twice_is_refused() {
+    use halo2_proofs::poly::multiopen::{ProverQuery, create_proof};
+
+    let (params, [poly, ..]) = (Params::<EqAffine>::new(K), polynomials());
+    let queries = [(); 2].map(|()| ProverQuery {
+        point: Fp::ONE,
+        poly: &poly,
+        blind: Blind::default(),
+    });
+    assert!(create_proof(&params, rng(0), &mut writer(), queries).is_err());
+}

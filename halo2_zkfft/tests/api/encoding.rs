@@ -46,6 +46,10 @@ fn frozen_proofs_verify_and_can_be_made_again() {
             Setup::matrix(2, 3),
             include_str!("../frozen/matrix-proof.hex"),
         ),
+        (
+            Setup::fft(2).with_values(Setup::own_blinding_base),
+            include_str!("../frozen/own-blinding-base-proof.hex"),
+        ),
     ];
     for (setup, text) in relations {
         let (instance, proof) = (
@@ -116,6 +120,11 @@ fn decoding_errors_name_their_cause() {
     );
     refusal(&|b| b.truncate(100), "it is cut short");
     refusal(&|b| b.extend([0; 3]), "3 bytes follow its end");
+    let longer = [frozen_statement()[0].values.to_bytes(), vec![0; 2]].concat();
+    assert_error(
+        Commitment::<EqAffine>::from_bytes(&longer),
+        "not a valid commitment: 2 bytes follow its end",
+    );
     assert_error(
         Commitment::<EpAffine>::from_bytes(&frozen_statement()[0].values.to_bytes()),
         "not a valid commitment: its curve is \"vesta\", not pallas",

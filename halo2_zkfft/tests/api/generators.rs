@@ -142,3 +142,24 @@ fn an_import_is_checked_again_beside_larger_generators() {
         assert!(matches!(refusal, Err(Error::DependentGenerators { .. })));
     }
 }
+
+#[test]
+fn lists_and_indices_of_the_wrong_size_are_refused() {
+    let last = (1 << halo2_zkfft::MAX_K) - 1;
+    Generators::<EqAffine>::point("a", last).unwrap();
+    let past = Generators::<EqAffine>::point("a", last + 1);
+    assert!(matches!(past, Err(Error::TooLarge { .. })));
+
+    let g = CoefficientGenerators::<EqAffine>::new(2).unwrap();
+    let from_parts = |points: usize, lagrange: usize| {
+        CoefficientGenerators::from_trusted_parts(
+            g.points()[..points].into(),
+            g.lagrange_points()[..lagrange].into(),
+            g.blinding_base(),
+            g.evaluation_base(),
+        )
+    };
+    let cause = from_parts(3, 4).unwrap_err().to_string();
+    assert!(cause.ends_with("coefficient generators, got 3"), "{cause}");
+    assert_error(from_parts(4, 3), "expected 4 Lagrange generators, got 3");
+}

@@ -126,8 +126,8 @@ fn the_prover_names_what_is_wrong_with_a_witness() {
     );
     refusal(
         true,
-        &|c| c.public = Some(Vec::new()),
-        "expected 2 products, got 0",
+        &|c| c.public = Some(vec![Fp::ONE]),
+        "expected 2 products, got 1",
     );
 }
 
@@ -141,6 +141,10 @@ fn sizes_that_do_not_fit_are_refused() {
     assert_error(
         mipa(1, 32769),
         "the number of vectors to multiply by is 32769, and the limit is 32768",
+    );
+    assert_error(
+        mipa((1 << 28) + 1, 1),
+        "the length of the vectors is 268435457, and the limit is 268435456",
     );
     assert!(matches!(mipa(usize::MAX, 1), Err(Error::TooLarge { .. })));
     assert!(matches!(mipa(1 << 28, 1), Err(Error::TooLarge { .. })));

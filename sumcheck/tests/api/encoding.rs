@@ -1,10 +1,11 @@
 //! A proof's bytes.
 
 use pasta_curves::Fp;
-use sumcheck::Proof;
+use sumcheck::{Proof, Prover, reduce_batch};
 
 use crate::fixtures::*;
 use crate::skip;
+use crate::toy_field::Mersenne;
 
 /// It does not depend on a random generator, which could change.
 fn instance() -> Instance<Fp> {
@@ -76,4 +77,36 @@ fn no_changed_byte_is_accepted() {
             "{position}"
         );
     }
+}
+
+#[test]
+fn a_spare_bit_that_the_field_ignores_is_refused() {
+    let mut bytes = [&b"sumcheck"[..], &[1, 1, 1, 0, 0], &[0; 8]].concat();
+    Proof::<Mersenne>::from_bytes(&bytes).unwrap();
+    bytes[HEADER] = 0x80;
+    let cause = "not a valid sum-check proof: element 0 is not canonical";
+    assert_refused(Proof::<Mersenne>::from_bytes(&bytes), cause);
+}
+
+#[test]
+fn the_frozen_batch_is_still_made_and_accepted() {
+    let instances = [
+        instance(),
+        Instance {
+            terms: vec![(Fp::from(7), vec![0; 4])],
+            eq: None,
+            variables: 1,
+            tables: vec![Table::I64(vec![2, -3])],
+            ..instance()
+        },
+    ];
+    let claims = instances.each_ref().map(Instance::claim);
+    let witnesses = Vec::from_iter(instances.iter().map(Instance::witness));
+    let proved = Prover::new()
+        .prove_batch(&claims, witnesses, &mut transcript())
+        .unwrap();
+    let proof = Proof::from_bytes(&frozen(include_str!("../frozen/batch-proof.hex"))).unwrap();
+    assert_eq!(proof, proved.proof);
+    let left = reduce_batch(&claims, &proof, &mut transcript()).unwrap();
+    left.verify(&proved.evaluations).unwrap();
 }

@@ -126,7 +126,8 @@ impl<const P: u64> PrimeField for Toy<P> {
     const DELTA: Self = Self::ZERO;
 
     fn from_repr(repr: [u8; 8]) -> CtOption<Self> {
-        let value = u64::from_be_bytes(repr);
+        // Some real fields ignore a spare bit too.
+        let value = u64::from_be_bytes(repr) & (u64::MAX >> 1);
         CtOption::new(Self(value), u8::from(value < P).into())
     }
 

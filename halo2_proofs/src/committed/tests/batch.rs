@@ -89,3 +89,35 @@ fn a_wrong_statement_makes_only_its_own_proof_invalid() {
         "the batch has invalid proofs, at [0, 2, 3, 4, 5]",
     );
 }
+
+/// Zeros have one commitment under every k and at every length, so only the sizes can tell.
+#[test]
+fn a_batch_refuses_parameters_and_instances_that_do_not_fit_the_key() {
+    let setup = Setup::<1>::fused(&[vector(0, 0, "a", &[1, 0])]);
+    let (proof, larger, mut batch) = (setup.prove(0).unwrap(), Params::new(K + 1), Batch::new());
+    let (own, zeros) = (&setup.params, [Fp::ZERO; 1 << K]);
+    let statements: [(_, &[&[Fp]]); 4] = [
+        (own, &[&zeros[..1]]),
+        (&larger, &[&zeros[..1]]),
+        (own, &[&zeros]),
+        (own, &[]),
+    ];
+    for (params, columns) in statements {
+        let transcript = Blake2bRead::init(&proof[..]);
+        batch.push(
+            params,
+            &setup.pk.vk,
+            &[columns],
+            &[&setup.commitments],
+            transcript,
+        );
+    }
+    assert_eq!(bad_proofs(batch), [1, 2, 3]);
+}
+
+#[cfg(feature = "batch")]
+#[test]
+fn the_plain_batch_refuses_a_key_with_links_even_when_empty() {
+    let setup = Setup::<1>::new(&[vector(0, 0, "a", &[1])]);
+    assert!(!plonk::BatchVerifier::new().finalize(&setup.params, &setup.pk.vk));
+}

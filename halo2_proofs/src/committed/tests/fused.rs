@@ -313,8 +313,10 @@ fn two_proofs_of_one_statement_share_no_element() {
 }
 
 #[test]
-fn a_frozen_proof_still_verifies() {
-    let setup = Setup::<2>::fused(&vectors());
+fn a_frozen_proof_still_verifies_under_a_frozen_key() {
+    let mut setup = Setup::<2>::fused(&vectors());
+    let key = hex::decode(include_str!("frozen/fused-verifying-key.hex").trim()).unwrap();
+    setup.pk.vk = VerifyingKey::read(&setup.params, &key[..]).unwrap();
     let proof = hex::decode(include_str!("frozen/fused-proof.hex").trim()).unwrap();
     setup.verify(&proof).unwrap();
     // No verifier notices a lost blind. If the prover changes on purpose, compare with a new sample.

@@ -246,6 +246,11 @@ fn a_forged_description_is_refused_by_its_cause() {
             "num_selectors: 1, gates: [Selector(Selector(0, true)), ",
             "its selectors",
         ),
+        (
+            ", num_selectors",
+            ", num_selektors",
+            "expected \", num_selectors: \"",
+        ),
         (&first, &twice, "a query or a column twice"),
         (
             "columns: [",
@@ -330,6 +335,15 @@ fn a_proving_keys_columns_must_be_those_of_its_verifying_key() {
     );
     assert_mentions(read(&|moves| moves.rotate_left(16)), "canonical order");
 
+    assert_mentions(read(&|moves| moves.copy_within(..8, 8)), "canonical order");
+
+    let configuration = files(&pk)[0].len() - HEADER_LEN - 40;
+    let reconfigured = forge(&file, |body| body[configuration] ^= 1);
+    assert!(matches!(
+        Pk::read::<Loader<2>>(&params, &reconfigured[..]),
+        Err(Error::WrongCircuit)
+    ));
+
     let costly = forge_description(&file, "minimum_degree: None", "minimum_degree: Some(1024)");
     assert!(matches!(
         Pk::read::<Loader<2>>(&params, &costly[..]),
@@ -345,6 +359,42 @@ fn a_proving_keys_columns_must_be_those_of_its_verifying_key() {
         Pk::read::<Loader<2>>(&params, &negated[..]),
         "its columns are not those",
     );
+}
+
+#[test]
+fn a_forged_body_with_wrong_sizes_is_refused() {
+    let Setup { params, pk, .. } = Setup::<1>::new(&[vector(0, 0, "a", &[1])]);
+    let [verifying, proving] = files(&pk);
+    let read = |edit: &dyn Fn(&mut Vec<u8>)| Vk::read(&params, &forge(&verifying, edit)[..]);
+    let set = |from_end: usize, number: u32| {
+        read(&|body| {
+            let start = body.len() - from_end;
+            body[start..][..4].copy_from_slice(&number.to_le_bytes());
+        })
+    };
+    // It ends with the count, a column, a row, a length, `L`, the sized label and `S`.
+    assert_mentions(set(23, 65537), "the number of committed vectors is 65537");
+    assert_mentions(set(11, 0), "outside the committed columns");
+
+    assert_mentions(read(&|body| body.push(0)), "too long for the sizes");
+    let longer = forge(&proving, |body| body.push(0));
+    assert_mentions(
+        Pk::read::<Loader<1>>(&params, &longer[..]),
+        "too long for the sizes",
+    );
+
+    let len = (1u32 << 26) + 1;
+    let huge =
+        read(&|body| *body = [&body[..32], &len.to_le_bytes(), &vec![b' '; len as usize]].concat());
+    assert_mentions(huge, "description is 67108865, and the limit is 67108864");
+}
+
+#[test]
+fn a_key_that_could_not_be_read_is_not_written() {
+    let (mut vk, mut file) = (setup().pk.vk, Vec::new());
+    vk.protocol.system.advice_columns = 65537;
+    assert_mentions(vk.write(&mut file), "advice columns is 65537");
+    assert!(file.is_empty());
 }
 
 #[test]

@@ -269,3 +269,33 @@ fn a_link_cannot_vanish_with_the_annotations() {
         "{error}"
     );
 }
+
+#[test]
+fn a_fused_key_names_the_k_that_it_needs() {
+    let circuit = loader::<2>(&[vector(0, 0, "a", &[1]), vector(1, 25, "a", &[1, 2])]);
+    assert!(matches!(
+        keygen_vk_fused(&Params::<EqAffine>::new(K), &circuit),
+        Err(Error::KTooSmall { k: K, needed: 6 })
+    ));
+}
+
+#[test]
+fn even_the_unchecked_prover_counts_its_vectors() {
+    let setup = Setup::<1>::new(&[vector(0, 0, "a", &[1])]);
+    for (openings, commitments) in [
+        (Vec::new(), setup.commitments.clone()),
+        (setup.openings(), Vec::new()),
+    ] {
+        let proved = create_proof_unchecked(
+            &setup.params,
+            &setup.pk,
+            std::slice::from_ref(&setup.circuit),
+            &[&[&[setup.public]]],
+            &[&openings],
+            &[commitments],
+            rng(0),
+            &mut writer(),
+        );
+        assert_error(proved, "expected 1 committed vectors, got 0");
+    }
+}
