@@ -217,9 +217,13 @@ fn a_random_word_passes_only_where_it_was_interpolated() {
         parameters.domain().shift(),
     );
     Plan::new(&quarter.unwrap()).inverse(&mut near).unwrap();
-    expect_rate(1.0 / 16.0, |seed| {
-        attempt(&parameters, Lie::None, &word, &[&near], &[64], seed)
-    });
+    // With one fold there is no layer, and the last polynomial alone must catch it at every query.
+    let one_fold = small().security_bits(0).queries(2).last_length(16);
+    for parameters in [parameters, one_fold.build().unwrap()] {
+        expect_rate(1.0 / 16.0, |seed| {
+            attempt(&parameters, Lie::None, &word, &[&near], &[64], seed)
+        });
+    }
 }
 
 #[test]
