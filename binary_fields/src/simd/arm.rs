@@ -59,18 +59,19 @@ impl Words for Words2 {
 
     #[inline(always)]
     fn clmul(self, other: Self) -> Products2 {
-        // SAFETY: a vector proves the features.
-        unsafe {
-            let first = vmull_p64(self.lane(0), other.lane(0));
-            let second = vmull_high_p64(
-                vreinterpretq_p64_u64(self.0),
-                vreinterpretq_p64_u64(other.0),
-            );
+        // Rust inlines these intrinsics only into a function that has their features.
+        #[target_feature(enable = "neon,aes")]
+        #[inline]
+        fn pmull(a: uint64x2_t, b: uint64x2_t) -> Products2 {
+            let first = vmull_p64(vgetq_lane_u64::<0>(a), vgetq_lane_u64::<0>(b));
+            let second = vmull_high_p64(vreinterpretq_p64_u64(a), vreinterpretq_p64_u64(b));
             Products2(
-                Self(vreinterpretq_u64_p128(first)),
-                Self(vreinterpretq_u64_p128(second)),
+                Words2(vreinterpretq_u64_p128(first)),
+                Words2(vreinterpretq_u64_p128(second)),
             )
         }
+        // SAFETY: a vector proves the features.
+        unsafe { pmull(self.0, other.0) }
     }
 
     #[inline(always)]
