@@ -16,6 +16,7 @@ pub const OURS: [Arithmetic; 3] = [Arithmetic::Fastest, Arithmetic::Avx2, Arithm
 /// Makes one proof, verifies it, and returns the milliseconds of the prover alone.
 type Timer = Box<dyn Fn() -> Result<f64>>;
 type Peer = fn(&Workload) -> Result<Timer>;
+type MakeWorkload<'a> = &'a dyn Fn(usize) -> Result<Workload>;
 
 pub fn table(name: &str, title: &str) -> Table {
     let columns = [
@@ -45,7 +46,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     let mut table = table("peers", "Against other libraries, random field elements");
     let product = |degree| move |variables| Workload::product(variables, degree);
     let r1cs = |variables| Workload::random(r1cs_polynomial(variables)?);
-    let rows: [(&str, Peer, &dyn Fn(usize) -> _, f64, usize); 3] = [
+    let rows: [(&str, Peer, MakeWorkload, f64, usize); 3] = [
         ("nova-snark, p·q", nova::product, &product(2), 1.5, 9),
         ("nova-snark, eq·(A·B − C)", nova::r1cs, &r1cs, 1.5, 9),
         (
@@ -64,7 +65,7 @@ pub fn run(report: &mut Report) -> Result<()> {
             (VARIABLES, 1, rounds),
             (VARIABLES, 2, rounds),
         ] {
-            let workload: Workload = workload(variables)?;
+            let workload = workload(variables)?;
             let times = on_threads(threads, || {
                 let theirs = peer(&workload)?;
                 median_figures(rounds, |i| match OURS.get(i) {
