@@ -49,7 +49,7 @@ pub(crate) fn against_plonky3(report: &mut Report) -> Result<()> {
             ],
         )?;
         // The tower has a second transform, which changes basis on the way. The faster counts.
-        let mut converting = plonky3::<BinaryField128>(PolyBasisNtt::default(), m);
+        let mut converting = plonky3::<BinaryField128>(PolyBasisNtt, m);
         let [converted] = time(m, |_| {
             converting();
             Ok(())
