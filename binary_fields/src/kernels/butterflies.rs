@@ -10,7 +10,7 @@ use bytemuck::cast_slice_mut;
 use super::plain::{Plain, in_order, one_layer_at_a_time, same_length, single_layer};
 use super::vector::{Group, Vector};
 use super::{Direction, KernelSet, Layer};
-use crate::modulus::{Modulus, reduce_word};
+use crate::modulus::{Factor, Modulus, reduce_word};
 use crate::simd::{Indices, Lanes, Words, unrolled, xor_each};
 use crate::{BinaryField, Gf64};
 
@@ -151,8 +151,9 @@ impl<L: Lanes, const N: usize> Vector<L, N> {
         self.0.run(
             #[inline(always)]
             move || {
-                let outer = self.splat(twiddles[0]);
-                let (left, right) = (self.splat(twiddles[1]), self.splat(twiddles[2]));
+                let outer = Factor::new(self.splat(twiddles[0]));
+                let left = Factor::new(self.splat(twiddles[1]));
+                let right = Factor::new(self.splat(twiddles[2]));
                 let lows = (a.chunks_exact_mut(L::COUNT)).zip(b.chunks_exact_mut(L::COUNT));
                 let highs = (c.chunks_exact_mut(L::COUNT)).zip(d.chunks_exact_mut(L::COUNT));
                 for ((a, b), (c, d)) in lows.zip(highs) {
@@ -160,11 +161,11 @@ impl<L: Lanes, const N: usize> Vector<L, N> {
                     let (mut y, mut z) = (self.load_sliced(c), self.load_sliced(d));
                     unrolled!(PASS in 0..2 => {
                         if const { (PASS == 0) == FORWARD } {
-                            butterfly!(FORWARD, w, y, |v| F::multiply(&v, &outer));
-                            butterfly!(FORWARD, x, z, |v| F::multiply(&v, &outer));
+                            butterfly!(FORWARD, w, y, |v| outer.times::<F>(v));
+                            butterfly!(FORWARD, x, z, |v| outer.times::<F>(v));
                         } else {
-                            butterfly!(FORWARD, w, x, |v| F::multiply(&v, &left));
-                            butterfly!(FORWARD, y, z, |v| F::multiply(&v, &right));
+                            butterfly!(FORWARD, w, x, |v| left.times::<F>(v));
+                            butterfly!(FORWARD, y, z, |v| right.times::<F>(v));
                         }
                     });
                     self.store(self.0.unslice(w), a);
