@@ -63,6 +63,9 @@ pub(crate) enum Command {
         #[arg(long, value_name = "KEY")]
         out: PathBuf,
     },
+    /// Look at a secret key's file
+    #[command(subcommand)]
+    Key(KeyCommand),
     /// Make, change and inspect trees of members
     #[command(subcommand)]
     Tree(TreeCommand),
@@ -76,6 +79,16 @@ pub(crate) enum Command {
         after_help = "Example:\n  ctree verify --tree group.tree --scope poll-7 --spent poll-7.spent --message yes *.proof"
     )]
     Verify(Verify),
+}
+
+#[derive(Subcommand)]
+pub(crate) enum KeyCommand {
+    /// Print the public key as ctpub1…, a form whose checksum shows typos
+    #[command(after_help = "Example:\n  ctree key public alice.key >> members.txt")]
+    Public {
+        /// The secret key's file
+        key: PathBuf,
+    },
 }
 
 #[derive(Subcommand)]

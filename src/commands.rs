@@ -21,6 +21,16 @@ pub(crate) fn keygen(out: &Path) -> Result<(), Failure> {
     answer(&public, json!({ "public_key": public, "file": shown(out) }))
 }
 
+pub(crate) fn public_key(file: &Path) -> Result<(), Failure> {
+    let key: SecretKey = files::read_word(file, Kind::SecretKey, SecretKey::from_secret_text)?;
+    let public = key.public_key();
+    let checked = public.to_checked_text();
+    answer(
+        &checked,
+        json!({ "public_key": checked, "hex": public.to_string() }),
+    )
+}
+
 pub(crate) fn prove(arguments: &Prove) -> Result<(), Failure> {
     let key = files::read_word(&arguments.key, Kind::SecretKey, SecretKey::from_secret_text)?;
     let (source, path) = match (&arguments.source.tree, &arguments.source.path) {

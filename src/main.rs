@@ -12,7 +12,7 @@ mod tree_file;
 
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, TreeCommand};
+use arguments::{Arguments, Command, KeyCommand, TreeCommand};
 use commands::{tree, verify};
 use report::Failure;
 
@@ -33,6 +33,7 @@ fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Demo { members } => demo::run(members as usize),
         Command::Keygen { out } => commands::keygen(&out),
+        Command::Key(KeyCommand::Public { key }) => commands::public_key(&key),
         Command::Tree(TreeCommand::Create(arguments)) => tree::create(&arguments),
         Command::Tree(TreeCommand::Add(arguments)) => tree::add(&arguments),
         Command::Tree(TreeCommand::Remove(arguments)) => tree::remove(&arguments),

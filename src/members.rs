@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use curve_trees::PublicKey;
 
 use crate::input::members::{self, MemberList};
-use crate::report::{Failure, Progress, note, shown};
+use crate::report::{Failure, Progress, shown, warn};
 
 #[derive(Default)]
 pub(crate) struct MemberFile {
@@ -44,7 +44,7 @@ pub(crate) fn read(path: &Path, taken: u64, capacity: u128) -> Result<MemberFile
     drop(bar);
     let list = list.map_err(|error| Failure::in_file(path, error))?;
     for text in list.notes() {
-        note(format!("{}: {text}", shown(path)));
+        warn(format!("{}: {text}", shown(path)));
     }
     Ok(MemberFile {
         list,

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ use crate::input::SECRET_PREFIX;
 static IS_JSON: AtomicBool = AtomicBool::new(false);
 /// With `--json`, standard output gets exactly one object.
 static HAS_ANSWERED: AtomicBool = AtomicBool::new(false);
+/// What [`warn`] has said, for the `notes` of that object.
+static NOTES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub(crate) fn use_json(is_json: bool) {
     IS_JSON.store(is_json, Ordering::Relaxed);
@@ -52,7 +55,7 @@ impl Failure {
     pub(crate) fn report(&self) -> ExitCode {
         note(&self.message);
         if is_json() && !HAS_ANSWERED.load(Ordering::Relaxed) {
-            let _ = say(json!({ "error": self.message }));
+            let _ = say(with_notes(json!({ "error": self.message })));
         }
         ExitCode::from(self.status)
     }
@@ -68,10 +71,26 @@ impl From<curve_trees::Error> for Failure {
 pub(crate) fn answer(text: impl AsRef<str>, json: Value) -> Result<(), Failure> {
     HAS_ANSWERED.store(true, Ordering::Relaxed);
     match text.as_ref() {
-        _ if is_json() => say(json),
+        _ if is_json() => say(with_notes(json)),
         "" => Ok(()),
         text => say(text),
     }
+}
+
+fn with_notes(mut object: Value) -> Value {
+    object["notes"] = notes().into();
+    object
+}
+
+pub(crate) fn notes() -> Vec<String> {
+    NOTES.lock().expect("nothing panics under it").clone()
+}
+
+/// Says something that scripts should see too: on standard error, and in `--json`'s `notes`.
+pub(crate) fn warn(text: impl Display) {
+    let text = text.to_string();
+    note(&text);
+    NOTES.lock().expect("nothing panics under it").push(text);
 }
 
 /// A line that shows what is going on, until it is dropped. It shows only on a terminal.

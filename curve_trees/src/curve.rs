@@ -66,7 +66,19 @@ macro_rules! cycle_curve {
 cycle_curve!(Vesta, Pallas, b'V');
 cycle_curve!(Pallas, Vesta, b'P');
 
-pub(crate) fn curve_name(tag: u8) -> &'static str {
+/// Refuses a stored tag that is not `C`'s.
+pub(crate) fn check_curve<C: Curve>(tag: u8) -> Result<(), String> {
+    match tag == C::TAG {
+        true => Ok(()),
+        false => Err(format!(
+            "it is for leaves on {}, not {}",
+            curve_name(tag),
+            curve_name(C::TAG)
+        )),
+    }
+}
+
+fn curve_name(tag: u8) -> &'static str {
     match tag {
         Vesta::TAG => "Vesta",
         Pallas::TAG => "Pallas",

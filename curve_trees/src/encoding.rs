@@ -9,14 +9,13 @@ use ff::PrimeField;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use crate::curve::curve_name;
+use crate::curve::check_curve;
 use crate::hash::checksum;
 use crate::{Curve, Error, Shape};
 
 const MAGIC: &[u8] = b"ctree";
 /// How `redb` starts a file.
 const DATABASE_MAGIC: &[u8] = b"redb\x1a\x0a\xa9\x0d\x0a";
-const VERSION: u8 = 1;
 pub(crate) const CHECKSUM_LEN: usize = 32;
 const WORD_CHECKSUM_LEN: usize = 4;
 /// No word is longer, so a reader never needs to grow a buffer that holds a secret.
@@ -52,6 +51,31 @@ impl Kind {
         ]
         .into_iter();
         framed.find(|kind| bytes.starts_with(&kind.prefix()))
+    }
+
+    /// The newest version of this kind's format. Readers take every version from 1 up to it.
+    pub(crate) fn newest_version(self) -> u8 {
+        match self {
+            Self::SecretKey => 1,
+            Self::PublicKey => 1,
+            Self::Root => 1,
+            Self::Tree => 1,
+            Self::Path => 1,
+            Self::Proof => 1,
+            Self::Possession => 1,
+        }
+    }
+
+    /// Refuses a version that this release cannot read.
+    pub(crate) fn check_version(self, version: u8) -> Result<(), Error> {
+        let known = match self.newest_version() {
+            newest if (1..=newest).contains(&version) => return Ok(()),
+            1 => "1 is".into(),
+            newest => format!("1 to {newest} are"),
+        };
+        Err(self.malformed(format!(
+            "it has format version {version}, and only {known} known"
+        )))
     }
 
     fn prefix(self) -> Vec<u8> {
@@ -113,7 +137,7 @@ impl Encoder {
     pub(crate) fn new<C: Curve>(kind: Kind) -> Self {
         let mut bytes = Vec::with_capacity(MAX_WORD_BYTES);
         bytes.extend(kind.prefix());
-        bytes.extend([VERSION, C::TAG]);
+        bytes.extend([kind.newest_version(), C::TAG]);
         Self { kind, bytes }
     }
 
@@ -164,14 +188,8 @@ impl<'a> Decoder<'a> {
         let rest = kind.strip(whole)?;
         let mut decoder = Self { kind, whole, rest };
         let [version, curve] = decoder.array()?;
-        if version != VERSION {
-            let cause = format!("it has format version {version}, and only {VERSION} is known");
-            return Err(kind.malformed(cause));
-        }
-        if curve != C::TAG {
-            let (actual, expected) = (curve_name(curve), curve_name(C::TAG));
-            return Err(kind.malformed(format!("it is for leaves on {actual}, not {expected}")));
-        }
+        kind.check_version(version)?;
+        check_curve::<C>(curve).map_err(|cause| kind.malformed(cause))?;
         Ok(decoder)
     }
 

@@ -1,5 +1,7 @@
 //! A member's keys: a scalar k, and the leaf `k·G`.
 
+mod checked;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -62,7 +64,8 @@ impl<C: Curve> fmt::Debug for SecretKey<C> {
     }
 }
 
-/// A leaf of a tree. As text it is the 64 hex digits of a compressed point.
+/// A leaf of a tree. It prints as the 64 hex digits of a compressed point, and parses from those or
+/// from its [checked form](Self::to_checked_text).
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PublicKey<C: Curve = Vesta>(pub(crate) C);
 
@@ -70,6 +73,12 @@ impl<C: Curve> PublicKey<C> {
     /// The compressed point.
     pub fn to_bytes(&self) -> [u8; 32] {
         self.0.to_bytes()
+    }
+
+    /// The key as `ctpub1…`, with a checksum. Give people this form: half of all typos in hex are
+    /// valid keys that nobody holds.
+    pub fn to_checked_text(&self) -> String {
+        checked::encode(self)
     }
 
     /// Reads a compressed point. Two are no keys: the identity, which anyone can open, and the
@@ -100,8 +109,11 @@ impl<C: Curve> fmt::Debug for PublicKey<C> {
 impl<C: Curve> FromStr for PublicKey<C> {
     type Err = Error;
 
-    /// Takes 64 hex digits in either case.
+    /// Takes `ctpub1…` or 64 hex digits, in either case.
     fn from_str(text: &str) -> Result<Self, Error> {
+        if checked::is_claimed_by(text) {
+            return checked::decode(text);
+        }
         let digits = Kind::PublicKey.strip(text.as_bytes())?;
         let refuse = |cause| Err(Kind::PublicKey.malformed(cause));
         if let Some(i) = text.chars().position(|c| !c.is_ascii_hexdigit()) {
