@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use curve_trees::PublicKey;
+use serde_json::{Value, json};
 
 use crate::input::members::{self, MemberList};
 use crate::report::{Failure, Progress, shown, warn};
@@ -23,6 +24,14 @@ impl MemberFile {
 
     pub(crate) fn place(&self, member: usize) -> String {
         self.list.place(member)
+    }
+
+    /// Adds every line that was left out to a command's JSON. The notes name only the first few.
+    pub(crate) fn report(&self, facts: &mut Value) {
+        let skipped = self.list.skipped.iter();
+        facts["skipped"] = skipped
+            .map(|skipped| json!({ "line": skipped.line, "reason": format!("it {}", skipped.reason()) }))
+            .collect();
     }
 
     pub(crate) fn fault(&self, member: usize, cause: impl Display) -> Failure {

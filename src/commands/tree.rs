@@ -34,7 +34,7 @@ pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
         "building a tree of {}",
         counted(list.keys().len(), "member")
     ));
-    let facts = output.write_with(|file| {
+    let mut facts = output.write_with(|file| {
         let tree = Database::create(file)
             .map_err(Error::from)
             .and_then(|storage| Tree::create(storage, shape, list.keys()));
@@ -47,6 +47,7 @@ pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
         shown(&arguments.tree),
         counted(list.keys().len(), "member")
     ));
+    list.report(&mut facts);
     answer_with_root(facts)
 }
 
@@ -96,6 +97,7 @@ fn change(
     drop(tree);
     note(format!("{verb} {count}; {} now holds {total}", shown(file)));
     facts[verb] = list.keys().len().into();
+    list.report(&mut facts);
     answer_with_root(facts)
 }
 

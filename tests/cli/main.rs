@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod changes;
+mod lists;
 mod spent;
 mod workflow;
 

@@ -1,111 +1,197 @@
-//! A JSON array of keys, or of objects that each hold one. It may be one long line.
+//! A JSON document: an array of entries, an object that has one, or objects one after another.
+//!
+//! The text is held in memory and values are slices of it, so a level of nesting costs one pass.
 
-use std::cell::Cell;
-use std::fmt;
-use std::io::{self, BufReader, Read};
+mod entry;
+mod object;
+mod relaxed;
+mod value;
 
-use serde::Deserializer as _;
-use serde::de::{self, SeqAccess, Visitor};
-use serde_json::Value;
+use std::io::{self, Read};
 
-use super::lines::MAX_LINE_LEN;
+use serde_json::Deserializer;
+use serde_json::value::RawValue;
 
-/// A title in square brackets does not count.
-pub(super) fn starts_array(start: &str) -> bool {
-    let inside = start.trim_start().strip_prefix('[').map(str::trim_start);
-    inside.is_some_and(|inside| inside.starts_with(['"', '{', '[', ']']))
+use super::fault_on;
+use super::lines::{Lines, MAX_LINE_LEN, line_len};
+use super::list::Omission;
+use super::reader::{Reader, Unread};
+use super::table::{is_comment, is_indent};
+use crate::input::content;
+use object::Members;
+
+pub(super) use entry::Entry;
+
+/// Enough for the most members that a list can have, at 128 bytes each.
+const MAX_DOCUMENT_LEN: u64 = 1 << 31;
+
+/// Whether a document starts on the first of these lines. A title in brackets starts none, and nor
+/// does the first of JSON lines.
+pub(super) fn starts_document(upcoming: &[u8]) -> bool {
+    let (first, others) = upcoming.split_at(line_len(upcoming));
+    let first = String::from_utf8_lossy(first);
+    let first = first.trim_matches(is_indent);
+    let Some((bracket @ ("[" | "{"), inside)) = first.split_at_checked(1) else {
+        return false;
+    };
+    let others = String::from_utf8_lossy(others);
+    let mut others = others.split(['\r', '\n']);
+    let next = others.find(|line| !content(line).is_empty() && !is_comment(line));
+    let next = next.map(str::trim_start);
+    let inside = match inside.trim_start() {
+        "" if bracket == "{" => return true,
+        rest if rest.is_empty() || is_comment(rest) => next.unwrap_or_default(),
+        rest => rest,
+    };
+    let opens = match bracket {
+        "[" => inside.starts_with(['"', '{', '[', ']']) || inside.starts_with("/*"),
+        _ => inside.starts_with(['"', '\'', '}']) || inside.starts_with("/*"),
+    };
+    let is_closed = match bracket {
+        "[" => first_value(first).is_ok(),
+        _ => first_value(first).is_ok() || first.matches('{').count() == first.matches('}').count(),
+    };
+    opens && !(is_closed && next.is_some())
 }
 
-/// Gives `entry` each element's strings as one row, and the line on which the element ends.
-pub(super) fn read(
-    source: impl Read,
-    entry: impl FnMut(u32, String) -> io::Result<()>,
-) -> io::Result<()> {
-    let (position, mut fault) = (
-        Position {
-            line: 1.into(),
-            since_entry: 0.into(),
-        },
-        None,
-    );
-    let mut parser =
-        serde_json::Deserializer::from_reader(Tracked(BufReader::new(source), &position));
-    let parsed = parser.deserialize_seq(Entries {
-        position: &position,
-        entry,
-        fault: &mut fault,
-    });
-    match (parsed.and_then(|()| parser.end()), fault) {
-        (_, Some(fault)) => Err(fault),
-        (Err(error), _) if error.is_io() => Err(error.into()),
-        (result, _) => result
-            .map_err(|error| io::Error::other(format!("it is not a valid JSON array: {error}"))),
+/// The JSON value that a text starts with.
+fn first_value(text: &str) -> serde_json::Result<&RawValue> {
+    serde::Deserialize::deserialize(&mut Deserializer::from_str(text))
+}
+
+/// Reads all that is left of `lines`.
+pub(super) fn read_document(lines: Lines<'_>, reader: &mut Reader<'_>) -> io::Result<()> {
+    let mut text = load(lines)?;
+    if top_values(&text).any(|value| value.is_err()) {
+        text = relaxed::to_strict(&text, |line| reader.skip(line, Omission::JsonComment));
     }
+    reader.list.is_document = true;
+    let mut document = Document {
+        text: &text,
+        offset: 0,
+        line: 1,
+        reader,
+    };
+    document.read()
 }
 
-struct Position {
-    line: Cell<u32>,
-    since_entry: Cell<usize>,
-}
-
-/// The parser reads a byte at a time, so this knows where it is.
-struct Tracked<'a, R>(R, &'a Position);
-
-impl<R: Read> Read for Tracked<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (len, Position { line, since_entry }) = (self.0.read(buffer)?, self.1);
-        let ends = buffer[..len].iter().filter(|&&byte| byte == b'\n').count();
-        line.update(|line| line.saturating_add(ends as u32));
-        since_entry.update(|count| count + len);
-        match since_entry.get() <= MAX_LINE_LEN {
-            true => Ok(len),
-            false => Err(io::Error::other(format!(
-                "line {}: an entry is over {MAX_LINE_LEN} bytes long",
-                line.get()
-            ))),
+/// The text with LF for CR, after enough empty lines that its lines keep their numbers.
+fn load(lines: Lines<'_>) -> io::Result<String> {
+    let mut bytes = vec![b'\n'; lines.number() as usize];
+    let mut source = lines.into_rest().take(MAX_DOCUMENT_LEN + 1);
+    source.read_to_end(&mut bytes)?;
+    if source.limit() == 0 {
+        return Err(io::Error::other(format!(
+            "its JSON is over the limit of {} GiB; write one entry on each line",
+            MAX_DOCUMENT_LEN >> 30
+        )));
+    }
+    for i in 0..bytes.len() {
+        if bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n') {
+            bytes[i] = b'\n';
         }
     }
+    String::from_utf8(bytes).map_err(io::Error::other)
 }
 
-struct Entries<'a, F> {
-    position: &'a Position,
-    entry: F,
-    fault: &'a mut Option<io::Error>,
+fn top_values(text: &str) -> impl Iterator<Item = serde_json::Result<&RawValue>> {
+    Deserializer::from_str(text).into_iter()
 }
 
-impl<'de, F: FnMut(u32, String) -> io::Result<()>> Visitor<'de> for Entries<'_, F> {
-    type Value = ();
+struct Document<'a, 'r> {
+    text: &'a str,
+    /// A place in the text and its line, from which the next place's line is counted.
+    offset: usize,
+    line: u32,
+    reader: &'a mut Reader<'r>,
+}
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an array of keys")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut elements: A) -> Result<(), A::Error> {
-        // Any value is taken, since an error about its type would quote it.
-        while let Some(element) = elements.next_element::<Value>()? {
-            self.position.since_entry.set(0);
-            if let Err(fault) = (self.entry)(self.position.line.get(), strings(element)) {
-                *self.fault = Some(fault);
-                return Err(de::Error::custom("see the fault"));
+impl<'a> Document<'a, '_> {
+    /// The parser's errors give a line and a column, and quote nothing.
+    fn read(&mut self) -> io::Result<()> {
+        let invalid =
+            |what, error| io::Error::other(format!("it is not a valid JSON {what}: {error}"));
+        if self.text.trim_start().starts_with('[') {
+            let array = serde_json::from_str(self.text).map_err(|error| invalid("array", error))?;
+            return self.read_array(array);
+        }
+        let is_alone = top_values(self.text).nth(1).is_none();
+        if let Some(error) = top_values(self.text).find_map(Result::err) {
+            return Err(invalid("object", error));
+        }
+        for object in top_values(self.text).flatten() {
+            match is_alone {
+                true => self.read_object(object, &mut Vec::new())?,
+                false => self.push(None, object)?,
             }
         }
         Ok(())
     }
+
+    fn read_array(&mut self, array: &'a RawValue) -> io::Result<()> {
+        value::for_each_child(array, |_, element| self.push(None, element))
+    }
+
+    /// `path` has the names of the fields that lead to the object.
+    fn read_object(&mut self, object: &'a RawValue, path: &mut Vec<String>) -> io::Result<()> {
+        let line = self.line_of(object);
+        let choice = object::choose(object).map_err(|cause| fault_on(line, cause))?;
+        if let Some((first, names)) = choice.left_out {
+            let line = self.line_of(first);
+            self.reader.skip(line, Omission::Fields(names));
+        }
+        match choice.members {
+            Members::Itself => self.push(None, object),
+            Members::EachField(fields) => {
+                self.reader.list.origin = Some(format!(
+                    "each field of {} is taken for a member",
+                    if path.is_empty() {
+                        "its JSON object".into()
+                    } else {
+                        field_path(path)
+                    }
+                ));
+                let mut fields = fields.into_iter();
+                fields.try_for_each(|field| self.push(Some(field.name), field.value))
+            }
+            Members::Inside(field) => {
+                path.push(super::labels::shown(&field.name));
+                self.reader.list.origin =
+                    Some(format!("the members are those in {}", field_path(path)));
+                match value::is_array(field.value) {
+                    true => self.read_array(field.value),
+                    false => self.read_object(field.value, path),
+                }
+            }
+        }
+    }
+
+    fn push(&mut self, name: Option<String>, value: &RawValue) -> io::Result<()> {
+        let line = self.line_of(value);
+        if value.get().len() + name.as_ref().map_or(0, String::len) > MAX_LINE_LEN {
+            return Err(fault_on(
+                line,
+                format!("an entry is over {MAX_LINE_LEN} bytes long"),
+            ));
+        }
+        self.reader
+            .push(line, Unread::Json(Entry::new(name, value)))
+    }
+
+    /// The line on which a value of this document starts.
+    fn line_of(&mut self, value: &RawValue) -> u32 {
+        let offset = value.get().as_ptr().addr() - self.text.as_ptr().addr();
+        let between = &self.text.as_bytes()[offset.min(self.offset)..offset.max(self.offset)];
+        let ends = between.iter().filter(|&&byte| byte == b'\n').count() as u32;
+        match offset >= self.offset {
+            true => self.line += ends,
+            false => self.line -= ends,
+        }
+        self.offset = offset;
+        self.line
+    }
 }
 
-/// JSON has no comments, and its quotes are already dealt with.
-fn strings(value: Value) -> String {
-    let join = |values: Vec<Value>| {
-        values
-            .into_iter()
-            .map(strings)
-            .collect::<Vec<_>>()
-            .join(",")
-    };
-    match value {
-        Value::String(text) => text.replace(['#', '"'], " "),
-        Value::Array(values) => join(values),
-        Value::Object(fields) => join(fields.into_values().collect()),
-        _ => String::new(),
-    }
+fn field_path(names: &[String]) -> String {
+    format!("the field {}", names.join("."))
 }

@@ -1,44 +1,45 @@
 //! Text in any common encoding, as lines of bounded length that end in LF, CRLF or CR.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::fault_on;
 use crate::input::text_encoding;
 
 pub(super) const MAX_LINES: u32 = 1 << 26;
 pub(super) const MAX_LINE_LEN: usize = 4096;
-
-/// The same text as UTF-8, without a byte-order mark.
-pub(super) fn decoded<'a>(mut source: impl Read + 'a) -> io::Result<impl Read + 'a> {
-    let mut start = Vec::new();
-    source.by_ref().take(3).read_to_end(&mut start)?;
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder
-        .encoding(Some(text_encoding(&start)))
-        .strip_bom(true);
-    Ok(decoder.build(io::Cursor::new(start).chain(source)))
-}
+/// The longest line and the start of the next.
+const LOOKAHEAD: usize = 2 * MAX_LINE_LEN;
+const BUFFER_LEN: usize = 1 << 16;
 
 pub(crate) struct Lines<'a> {
-    source: Box<dyn BufRead + 'a>,
+    /// UTF-8, without a byte-order mark.
+    source: Box<dyn Read + 'a>,
+    is_drained: bool,
+    buffer: Vec<u8>,
+    /// Where the next line starts in the buffer.
+    start: usize,
     pub(super) number: u32,
-    after_cr: bool,
-    bytes: Vec<u8>,
+    is_finished: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn new(source: impl Read + 'a) -> io::Result<Self> {
-        decoded(source).map(Self::of_utf8)
-    }
-
-    pub(super) fn of_utf8(source: impl Read + 'a) -> Self {
-        Self {
-            source: Box::new(BufReader::with_capacity(1 << 16, source)),
+    pub(crate) fn new(mut source: impl Read + 'a) -> io::Result<Self> {
+        let mut start = Vec::new();
+        source.by_ref().take(3).read_to_end(&mut start)?;
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(Some(text_encoding(&start)))
+            .strip_bom(true)
+            .build(io::Cursor::new(start).chain(source));
+        Ok(Self {
+            source: Box::new(text),
+            is_drained: false,
+            buffer: Vec::new(),
+            start: 0,
             number: 0,
-            after_cr: false,
-            bytes: Vec::new(),
-        }
+            is_finished: false,
+        })
     }
 
     /// That of the last line read, from 1.
@@ -46,35 +47,57 @@ impl<'a> Lines<'a> {
         self.number
     }
 
+    pub(super) fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    /// The start of the text that has not been read.
+    pub(super) fn upcoming(&mut self) -> io::Result<&[u8]> {
+        if !self.is_drained && self.buffer.len() - self.start < LOOKAHEAD {
+            self.buffer.drain(..self.start);
+            self.start = 0;
+            let mut piece = self.source.by_ref().take(BUFFER_LEN as u64);
+            self.is_drained = piece.read_to_end(&mut self.buffer)? < BUFFER_LEN;
+        }
+        let upcoming = &self.buffer[self.start..];
+        Ok(&upcoming[..upcoming.len().min(LOOKAHEAD)])
+    }
+
     /// Returns whether the line had an end, so that another may follow.
     pub(crate) fn read(&mut self, line: &mut String) -> io::Result<bool> {
-        self.bytes.clear();
         self.number += 1;
-        if self.number > MAX_LINES {
+        let number = self.number;
+        if number > MAX_LINES {
             return Err(io::Error::other(format!("it has over {MAX_LINES} lines")));
         }
-        if self.after_cr && self.source.fill_buf()?.first() == Some(&b'\n') {
-            self.source.consume(1);
+        let upcoming = self.upcoming()?;
+        let len = line_len(upcoming);
+        if len > MAX_LINE_LEN {
+            return Err(fault_on(
+                number,
+                format!("it is over {MAX_LINE_LEN} bytes long; put one entry on each line"),
+            ));
         }
-        loop {
-            let buffer = self.source.fill_buf()?;
-            let end = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
-            let len = end.unwrap_or(buffer.len());
-            self.bytes.extend_from_slice(&buffer[..len]);
-            if self.bytes.len() > MAX_LINE_LEN {
-                let cause = format!(
-                    "line {}: it is over {MAX_LINE_LEN} bytes long; put one entry on each line",
-                    self.number
-                );
-                return Err(io::Error::other(cause));
-            }
-            self.after_cr = buffer.get(len) == Some(&b'\r');
-            self.source.consume(len + usize::from(end.is_some()));
-            if end.is_some() || len == 0 {
-                line.clear();
-                line.push_str(&String::from_utf8_lossy(&self.bytes));
-                return Ok(end.is_some());
-            }
-        }
+        line.clear();
+        line.push_str(&String::from_utf8_lossy(&upcoming[..len]));
+        let end_len = match upcoming[len..] {
+            [] => 0,
+            [b'\r', b'\n', ..] => 2,
+            _ => 1,
+        };
+        self.start += len + end_len;
+        self.is_finished = end_len == 0;
+        Ok(!self.is_finished)
     }
+
+    /// All the text that has not been read.
+    pub(super) fn into_rest(mut self) -> impl Read + 'a {
+        io::Cursor::new(self.buffer.split_off(self.start)).chain(self.source)
+    }
+}
+
+/// The length of the first line, without its end.
+pub(super) fn line_len(text: &[u8]) -> usize {
+    let end = text.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+    end.unwrap_or(text.len())
 }

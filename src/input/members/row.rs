@@ -1,15 +1,19 @@
-//! Finds the one key in a line of a list or a row of a table. No message quotes the row, which may
-//! hold a secret.
+//! Finds the one key among the cells of a row or the strings of a JSON entry.
 
 use curve_trees::PublicKey;
 
-use crate::input::{SECRET_PREFIX, content, parse_key, spent};
+use super::lookalike;
+use super::words::{find_in_any_case, is_checked_like, is_decimal, is_key_like, tokens};
+use crate::input::{SECRET_PREFIX, parse_key, spent};
 
-/// A word with these many hex digits was meant as a key. A UUID has fewer.
-const KEY_LIKE_DIGITS: usize = 48;
+pub(super) const NO_KEY: &str =
+    "not a valid public key: nothing there is 64 hex digits or starts with ctpub1";
+pub(super) const MANY_KEYS: &str = "it has more than one key";
+/// A spreadsheet keeps up to 15 digits of a number, and shows at least this many.
+const ROUNDED_DIGITS: usize = 6;
 
 pub(super) enum Row {
-    Key(PublicKey),
+    Member(Member),
     Blank,
     /// A comment that holds a key, which may have been meant as a member.
     CommentedOut,
@@ -18,98 +22,81 @@ pub(super) enum Row {
     Fault(String),
 }
 
-pub(super) fn parse(row: &str) -> Row {
+pub(super) struct Member {
+    pub(super) key: PublicKey,
+    /// Whether a checksum vouches for the key.
+    pub(super) is_checked: bool,
+    /// The key's label, if it is one such as "banned".
+    pub(super) exclusion: Option<&'static str>,
+}
+
+/// `text` is the row's values, with commas between them.
+pub(super) fn parse(text: &str) -> Row {
     // Nearly every row of a long list is a bare key.
-    if let Ok(key) = parse_key(row) {
-        return Row::Key(key);
+    if !is_rounded_number(text)
+        && let Ok(key) = parse_key(text)
+    {
+        return member(key, is_checked_like(text));
     }
-    let Some((data, comment)) = split_comment(row) else {
-        return Row::Fault("a quote that opens here is never closed".into());
-    };
-    if data.contains(SECRET_PREFIX) {
+    if find_in_any_case(text, SECRET_PREFIX).is_some() {
         return Row::Fault("expected a public key, found a secret key".into());
     }
-    if data.contains(spent::PREFIX) {
+    if text.contains(spent::PREFIX) {
         return Row::Fault(format!("expected a list of members, found {}", spent::NAME));
     }
-    // Joining lists, one of which lacks its last line end, puts a key in a comment.
-    let is_blank = cells(data).next().is_none();
-    match words(comment).find(|word| ends_in_key(word)) {
-        Some(word) if is_blank && parse_key(word).is_ok() => return Row::CommentedOut,
-        Some(_) => return Row::Fault("its comment runs into a key; is a line end missing?".into()),
-        None if is_blank => return Row::Blank,
-        None => {}
+    let candidates: Vec<_> = tokens(text).filter(|token| is_key_like(token)).collect();
+    match candidates[..] {
+        [] if tokens(text).next().is_none() => Row::Blank,
+        [] => lookalike::diagnose(text).map_or(Row::Text, Row::Fault),
+        _ => choose(&candidates),
     }
-    let mut keys = cells(data).filter(|cell| is_key_like(cell));
-    match (keys.next().or_else(|| fragment(data)), keys.next()) {
-        (Some(_), Some(_)) => Row::Fault(
-            "it has more than one key; keep one column of keys, with one on each line".into(),
+}
+
+/// A row may spell its key more than once.
+fn choose(candidates: &[&str]) -> Row {
+    let mut keys = Vec::new();
+    let mut faults = Vec::new();
+    for &token in candidates {
+        match read_key(token) {
+            Ok(key) => keys.push(key),
+            Err(cause) if is_checked_like(token) => return Row::Fault(cause),
+            Err(cause) => faults.push(cause),
+        }
+    }
+    match (&keys[..], faults.into_iter().next()) {
+        ([first, others @ ..], None) if others.iter().all(|key| key == first) => member(
+            *first,
+            candidates.iter().any(|token| is_checked_like(token)),
         ),
-        (Some(cell), None) => {
-            parse_key(cell).map_or_else(|error| Row::Fault(error.to_string()), Row::Key)
-        }
-        (None, _) => Row::Text,
+        ([], Some(cause)) => Row::Fault(cause),
+        _ => Row::Fault(format!(
+            "{MANY_KEYS}; keep one column of keys, with one on each line"
+        )),
     }
 }
 
-/// Whether a quoted cell goes on in the next line.
-pub(super) fn is_unfinished(row: &str) -> bool {
-    row.contains('"') && split_comment(row).is_none()
-}
-
-/// The row's data and its comment, or `None` if it ends inside quotes.
-///
-/// Outside quotes, `#` starts a comment at the start of a line or after a key. Before a key it is part
-/// of a cell.
-fn split_comment(row: &str) -> Option<(&str, &str)> {
-    let mut is_quoted = false;
-    for (i, mark) in row.match_indices(['"', '#']) {
-        let (before, after) = (&row[..i], &row[i + 1..]);
-        let indent = |c: char| c.is_whitespace() || c == '\u{feff}';
-        let starts_line = before.chars().all(indent);
-        if mark == "\"" {
-            // A quote inside a bare cell, as in `5" tall`, opens nothing. A doubled one reopens its cell.
-            let starts_cell =
-                starts_line || before.trim_end_matches(' ').ends_with([',', ';', '\t']);
-            is_quoted = !is_quoted && (starts_cell || before.ends_with('"'));
-        } else if !is_quoted {
-            let is_second_cell = before.contains('\t') && after.contains('\t');
-            if starts_line && !is_second_cell || is_key_like(before) {
-                return Some((before, after));
-            }
-        }
-    }
-    (!is_quoted).then_some((row, ""))
-}
-
-/// Brackets and colons count as gaps, so that a line of JSON is a row too.
-fn cells(text: &str) -> impl Iterator<Item = &str> {
-    let cells = text.split(|c: char| c.is_whitespace() || ",;|=#:[]{}".contains(c));
-    cells.map(content).filter(|cell| !cell.is_empty())
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric())
-}
-
-fn is_key_like(text: &str) -> bool {
-    words(text).any(|word| word.bytes().filter(u8::is_ascii_hexdigit).count() >= KEY_LIKE_DIGITS)
-}
-
-/// A cell that is part of a key, and not a title's date or version.
-fn fragment(data: &str) -> Option<&str> {
-    let least = if cells(data).count() == 1 { 8 } else { 16 };
-    cells(data).find(|cell| {
-        let digits = cell.strip_prefix("0x").unwrap_or(cell);
-        let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_hex && digits.len() >= least && digits.parse::<u64>().is_err()
+fn member(key: PublicKey, is_checked: bool) -> Row {
+    Row::Member(Member {
+        key,
+        is_checked,
+        exclusion: None,
     })
 }
 
-fn ends_in_key(word: &str) -> bool {
-    let tail = word
-        .len()
-        .checked_sub(64)
-        .and_then(|start| word.get(start..));
-    tail.is_some_and(|tail| parse_key(tail).is_ok())
+fn read_key(token: &str) -> Result<PublicKey, String> {
+    let token = token.trim_matches(['`', '(', ')', '<', '>']);
+    if is_rounded_number(token) {
+        return Err(lookalike::decimal_number(token));
+    }
+    parse_key(token).map_err(|error| match is_checked_like(token) {
+        true => lookalike::shortened(token).unwrap_or_else(|| error.to_string()),
+        false => lookalike::known_kind(token).unwrap_or_else(|| error.to_string()),
+    })
+}
+
+/// Half of the numbers with 64 digits would pass for keys, while one key in 10^13 has no letter.
+fn is_rounded_number(token: &str) -> bool {
+    is_decimal(token)
+        && !token.starts_with('0')
+        && token.trim_end_matches('0').len() >= ROUNDED_DIGITS
 }

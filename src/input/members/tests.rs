@@ -1,7 +1,12 @@
-use curve_trees::SecretKey;
+mod json;
+mod lookalikes;
+
+use curve_trees::{PublicKey, SecretKey};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
+use super::lines::MAX_LINE_LEN;
+use super::reader::BATCH;
 use super::*;
 
 fn keys<const N: usize>() -> [PublicKey; N] {
@@ -18,6 +23,49 @@ fn error(source: impl Read, capacity: u128) -> String {
         .err()
         .expect("it is refused")
         .to_string()
+}
+
+#[track_caller]
+fn read(text: &str) -> MemberList {
+    parse(text.as_bytes(), 0, 1 << 32).unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+#[track_caller]
+fn assert_refused(text: &str, place: &str, cause: &str) {
+    let Err(error) = parse(text.as_bytes(), 0, 1 << 32) else {
+        panic!("{text} is taken");
+    };
+    let message = error.to_string();
+    assert!(
+        message.starts_with(place) && message.contains(cause),
+        "{text}: {message}"
+    );
+}
+
+fn skipped_lines(list: &MemberList) -> Vec<u32> {
+    list.skipped.iter().map(|skipped| skipped.line).collect()
+}
+
+/// A template with two keys for `$A` and `$B`: in hex, in the checked form, and mixed.
+fn spellings(template: &str) -> [String; 3] {
+    let [a, b] = keys();
+    let fill = |a: String, b: String| template.replace("$A", &a).replace("$B", &b);
+    [
+        fill(a.to_string(), b.to_string()),
+        fill(a.to_checked_text(), b.to_checked_text()),
+        fill(a.to_checked_text().to_uppercase(), b.to_string()),
+    ]
+}
+
+#[track_caller]
+fn assert_gives_both(template: &str, skipped: &[u32]) {
+    for text in spellings(template) {
+        for end in ["\n", "\r\n", "\r"] {
+            let list = read(&text.replace('\n', end));
+            assert_eq!(list.keys, keys::<2>(), "{text}");
+            assert_eq!(skipped_lines(&list), skipped, "{text}");
+        }
+    }
 }
 
 #[test]
@@ -76,7 +124,8 @@ fn a_key_can_be_commented_out_but_not_swallowed() {
     let [a, b] = keys();
     let text = format!("#{b}\n# 0x{b}\n{a} # Ana\n\t# was {b}\n");
     let list = parse(text.as_bytes(), 0, 9).unwrap();
-    assert_eq!((list.keys, list.commented_out), (vec![a], vec![1, 2, 4]));
+    assert_eq!(list.keys, [a]);
+    assert_eq!(skipped_lines(&list), [1, 2, 4]);
     let comments =
         ["Ana", "René", "Ana ", "Ana (treasurer)", "AnaBob,"].map(|name| format!("{a} # {name}"));
     for start in comments.into_iter().chain(["# The end".into()]) {
@@ -179,7 +228,7 @@ fn a_doubtful_row_is_never_skipped() {
             "it is not a valid JSON array: trailing",
         ),
         (
-            format!("[\"{}", "x".repeat(5000)),
+            format!("[\"{}\"]", "x".repeat(5000)),
             "line 1: an entry is over 4096 bytes",
         ),
         ("[]".into(), "it lists no members"),
@@ -188,4 +237,141 @@ fn a_doubtful_row_is_never_skipped() {
         let message = error(text.as_bytes(), 9);
         assert!(message.starts_with(cause), "{text}: {message}");
     }
+}
+
+#[test]
+fn every_table_takes_either_spelling() {
+    let cases: [(&str, &[u32]); 13] = [
+        ("$A\n$B", &[]),
+        ("$A # Ana, \"the first\n\"$B\"# Bob\n", &[]),
+        ("name;key\n\"Doe; J\";$A\nZoë; \"$B\"\n", &[1]),
+        (
+            "name, key, note\nAna, $A, \"a, #1\n\nb\"\nBob, $B, \"\"\n",
+            &[1],
+        ),
+        (
+            "Club,,\n,,\nname,key (ctpub1…),age\n,,(years)\nAna,$A,7\nBob,$B,8",
+            &[1, 3, 4],
+        ),
+        ("name,key\nTeam 1\n1,Ana,$A\n2,Bob,$B", &[1, 2]),
+        ("Club,\nAna,$A\nBob,$B", &[1]),
+        (
+            "| name | key |\n|---|---|\n| Ana | `$A` |\n| Bob | <$B> |",
+            &[1, 2],
+        ),
+        ("```text\n$A\n$B\n```\n", &[]),
+        ("// Members\nana: $A\nbob = $B", &[]),
+        ("banned: $A\nbanned: $B", &[]),
+        ("#N/A,$A\n#REF!,$B", &[]),
+        ("# $B\n$A\n#$A\n$B", &[1, 3]),
+    ];
+    for (template, skipped) in cases {
+        assert_gives_both(template, skipped);
+    }
+}
+
+#[test]
+fn a_key_in_both_spellings_is_one_member() {
+    let [a, b] = keys();
+    let checked = a.to_checked_text();
+    for text in [
+        format!("Ana,{checked},{a}"),
+        format!("{checked} # {a}"),
+        format!("[[\"{a}\", \"{checked}\"]]"),
+        format!("{{\"hex\": \"{a}\", \"checked\": \"{checked}\"}}"),
+    ] {
+        let list = read(&text);
+        assert_eq!(list.keys, [a]);
+        assert!(list.notes().is_empty(), "{text}");
+    }
+    assert_refused(&format!("{checked},{b}"), "line 1", "more than one key");
+    assert_refused(&format!("{b} # Bob{checked}"), "line 1", "runs into a key");
+}
+
+#[test]
+fn no_typo_or_cut_in_a_checked_key_gets_through() {
+    let [a, b] = keys();
+    let checked = a.to_checked_text();
+    for i in 0..checked.len() {
+        let (start, end) = checked.split_at(i);
+        let typo = if end.starts_with('q') { 'p' } else { 'q' };
+        let mut damaged = vec![
+            format!("{start}{typo}{}", &end[1..]),
+            format!("{start}{}", &end[1..]),
+        ];
+        if i >= words::CHECKED_PREFIX.len() {
+            damaged.extend([start.into(), format!("{start}…"), format!("{start} {end}")]);
+        }
+        for key in damaged {
+            assert_refused(&format!("{key}\n{b}"), "line 1: ", "");
+            assert_refused(&format!("name,key\nAna,{key}\nBob,{b}"), "line 2: ", "");
+        }
+    }
+    let beside_hex = format!("{},{a}", &checked[..63]);
+    assert_refused(&beside_hex, "line 1: ", "not a valid public key");
+}
+
+#[test]
+fn only_a_short_list_with_bare_hex_is_warned_of_typos() {
+    let [hex, checked, mixed] = spellings("$A\n$B\n");
+    assert!(read(&hex).notes()[0].starts_with("it has 2 keys in bare hex"));
+    assert!(read(&mixed).notes()[0].starts_with("it has 1 key in bare hex"));
+    assert!(read(&checked).notes().is_empty());
+    assert!(read(&hex.repeat(51)).notes().is_empty());
+}
+
+#[test]
+fn a_first_member_without_a_key_is_no_header() {
+    for (template, place) in [
+        ("name,key\nAna,\nBob,$B", "line 2"),
+        ("name,key\nAna,\nCy,\nBob,$B", "line 2"),
+        ("Ana,ana@example.org,\nBob,bob@example.org,$B", "line 1"),
+        ("Ana,TBD\nBob,$B", "line 1"),
+        ("Ana\t9c1f22\nBob\t$B", "line 1"),
+        ("Ana 9c1f22ab\nBob $B", "line 1"),
+        ("9c1f2\n$B", "line 1"),
+    ] {
+        for text in spellings(template) {
+            assert_refused(&text, place, "a member whose key is missing");
+        }
+    }
+}
+
+#[test]
+fn keys_that_are_set_apart_are_not_enrolled_with_the_rest() {
+    for (template, cause) in [
+        (
+            "members = [\"$A\"]\nbanned = [\"$B\"]",
+            "its key is labelled \"banned\"",
+        ),
+        (
+            "revoked_keys: $A\nbob: $B",
+            "the first key is labelled \"revoked\"",
+        ),
+        ("$A\n// $B", "use # to leave its key out"),
+    ] {
+        for text in spellings(template) {
+            assert_refused(&text, "line 2", cause);
+        }
+    }
+}
+
+#[test]
+fn notes_are_few_and_every_skipped_line_is_kept() {
+    let [_, text, _] = spellings(&("# $A\n".repeat(13) + "$B"));
+    let list = read(&text);
+    assert_eq!(skipped_lines(&list), Vec::from_iter(1..=13));
+    assert_eq!(
+        list.notes()[10..],
+        ["keys in comments are also left out on 3 more lines"]
+    );
+}
+
+#[test]
+fn a_workbook_is_called_one() {
+    assert_refused(
+        "PK\x03\x04\x14\0",
+        "expected a list",
+        "save the list as CSV",
+    );
 }

@@ -1,0 +1,153 @@
+//! One member in JSON: a string, or an array or an object with one key among its strings.
+
+use std::collections::HashMap;
+
+use serde_json::value::RawValue;
+
+use super::{first_value, value};
+use crate::input::members::row::{self, MANY_KEYS, NO_KEY, Row};
+use crate::input::members::table::{is_indent, with_comment};
+use crate::input::members::words::is_key_like;
+use crate::input::members::{labels, lookalike};
+
+pub(in crate::input::members) struct Entry {
+    /// That of the field whose value this is.
+    name: Option<String>,
+    value: Box<RawValue>,
+    comment: String,
+}
+
+/// What an entry holds, at any depth.
+#[derive(Default)]
+struct Contents {
+    strings: Vec<String>,
+    names: Vec<String>,
+    numbers: Vec<String>,
+    /// The innermost name above each value that is like a key.
+    key_fields: Vec<String>,
+    exclusion: Option<&'static str>,
+    /// Whether it has a place for a key, whatever is there.
+    expects_key: bool,
+    fault: Option<String>,
+}
+
+impl Entry {
+    pub(super) fn new(name: Option<String>, value: &RawValue) -> Self {
+        Self {
+            name,
+            value: value.to_owned(),
+            comment: String::new(),
+        }
+    }
+
+    /// Gives nothing for a line that is not JSON, and so may be a row of a table.
+    pub(in crate::input::members) fn of_line(line: &str) -> Result<Option<Self>, String> {
+        let line = line.trim_start_matches(is_indent);
+        let inside = line.strip_prefix(['{', '[']).map(str::trim_start);
+        if !inside.is_some_and(|inside| inside.starts_with(['"', '{', '['])) {
+            return Ok(None);
+        }
+        let value = match first_value(line) {
+            Ok(value) => value,
+            Err(error) if error.is_eof() => return Err("its JSON does not end on this line".into()),
+            Err(_) => return Ok(None),
+        };
+        let rest = line[value.get().len()..].trim_start_matches(|c| is_indent(c) || c == ',');
+        Ok((rest.is_empty() || rest.starts_with('#')).then(|| Self {
+            comment: rest.into(),
+            ..Self::new(None, value)
+        }))
+    }
+
+    pub(in crate::input::members) fn parse(&self) -> Row {
+        let mut contents = Contents::default();
+        let mut path = Vec::from_iter(self.name.clone().map(Some));
+        let walked = value::for_each_descendant(&self.value, &mut path, &mut |path, value| {
+            contents.add(path, value);
+        });
+        if let Some(cause) = walked.err().or(contents.fault.take()) {
+            return Row::Fault(cause);
+        }
+        // Some objects have the key for a field's name, and say who it is in the value.
+        let is_named_by_key = self.name.as_deref().is_some_and(is_key_like);
+        if is_named_by_key || contents.key_fields.is_empty() {
+            contents.strings.append(&mut contents.names);
+        }
+        let mut row = row::parse(&contents.strings.join(","));
+        match &mut row {
+            Row::Member(member) => member.exclusion = contents.exclusion,
+            Row::Text | Row::Blank => {
+                // A number is never a key, but it may have been one.
+                let number = lookalike::known_kind(&contents.numbers.join(";"));
+                if let Some(cause) = number.or(contents.expects_key.then(|| NO_KEY.into())) {
+                    row = Row::Fault(cause);
+                }
+            }
+            Row::Fault(cause) if cause.starts_with(MANY_KEYS) => {
+                contents.key_fields.retain(|name| !name.is_empty());
+                contents.key_fields.dedup();
+                if !contents.key_fields.is_empty() {
+                    let fields =
+                        labels::shown_fields(contents.key_fields.iter().map(String::as_str));
+                    *cause = format!("{MANY_KEYS}, in {fields}; keep one in each entry");
+                }
+            }
+            _ => {}
+        }
+        with_comment(row, &self.comment)
+    }
+}
+
+impl Contents {
+    fn add(&mut self, path: &[Option<String>], value: &RawValue) {
+        let names = || path.iter().flatten();
+        let own_name = path.last().and_then(Option::as_deref);
+        self.names.extend(own_name.map(String::from));
+        if value::is_object(value) {
+            self.fault = self.fault.take().or(check_names(value).err());
+        }
+        let text = value::text(value);
+        if !self.expects_key && (text.is_some() || value.get() == "null") {
+            self.expects_key = own_name.is_some_and(labels::names_keys);
+        }
+        match text {
+            Some(text) => {
+                if is_key_like(&text) {
+                    self.key_fields
+                        .push(names().next_back().cloned().unwrap_or_default());
+                    self.exclusion = self
+                        .exclusion
+                        .or(names().find_map(|name| labels::exclusion(name)));
+                }
+                self.strings.push(text);
+            }
+            None if value.get().starts_with(|c: char| c.is_ascii_digit()) => {
+                self.numbers.push(value.get().into());
+            }
+            None => {}
+        }
+    }
+}
+
+/// Programs differ on which of two fields with one name counts, so neither may hold a key.
+pub(super) fn check_names(object: &RawValue) -> Result<(), String> {
+    let mut seen = HashMap::new();
+    value::for_each_child(object, |name, value| {
+        let name = name.unwrap_or_default();
+        let value = value.get();
+        let has_key = is_key_like(value);
+        match seen.get(&name) {
+            Some(&(earlier, had_key)) if earlier != value && (had_key || has_key) => {
+                let name = labels::shown(&name);
+                Err(format!(
+                    "its JSON object has two fields named {name}; keep one"
+                ))
+            }
+            Some(_) => Ok(()),
+            None => {
+                seen.insert(name, (value, has_key));
+                Ok(())
+            }
+        }
+    })
+}

@@ -1,0 +1,97 @@
+//! The keys that a list holds, and what its reader should be told about it.
+
+use curve_trees::PublicKey;
+
+use crate::input::counted;
+
+const MAX_COMMENT_NOTES: usize = 10;
+/// A list up to this long was probably put together by hand, which is where typos come from.
+const MAX_SHORT_LIST: usize = 100;
+
+#[derive(Default)]
+pub(crate) struct MemberList {
+    pub(crate) keys: Vec<PublicKey>,
+    /// What was left out, and might have been meant as a member, in the order of its lines.
+    pub(crate) skipped: Vec<Skipped>,
+    /// The line of each key, from 1.
+    pub(super) lines: Vec<u32>,
+    /// A JSON document may have all its entries on one line.
+    pub(super) is_document: bool,
+    /// Which part of a JSON object the keys come from.
+    pub(super) origin: Option<String>,
+    /// How many keys were written in hex alone.
+    pub(super) unchecked: usize,
+}
+
+pub(crate) struct Skipped {
+    pub(crate) line: u32,
+    pub(super) cause: Omission,
+}
+
+pub(super) enum Omission {
+    Header,
+    CommentedOut,
+    /// A key in a comment among JSON.
+    JsonComment,
+    /// Fields of a JSON object that hold no key, named in a form that is safe to show.
+    Fields(String),
+}
+
+impl Skipped {
+    /// Reads as a sentence after "line 3" or "it".
+    pub(crate) fn reason(&self) -> String {
+        match &self.cause {
+            Omission::Header => "has no key, and is taken for a title or a header".into(),
+            Omission::CommentedOut => "starts with #, so its key is left out".into(),
+            Omission::JsonComment => "has a key in a comment, which is left out".into(),
+            Omission::Fields(names) => format!("has no key in {names}, which is left out"),
+        }
+    }
+}
+
+impl MemberList {
+    pub(crate) fn place(&self, member: usize) -> String {
+        self.describe(self.lines[member], member)
+    }
+
+    pub(super) fn describe(&self, line: u32, member: usize) -> String {
+        match self.is_document {
+            true => format!("line {line}, entry {}", member + 1),
+            false => format!("line {line}"),
+        }
+    }
+
+    /// What was left out, in few enough lines to read, and then the `remarks`.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let mut comments = 0_usize;
+        for skipped in &self.skipped {
+            if let Omission::CommentedOut | Omission::JsonComment = skipped.cause {
+                comments += 1;
+                if comments > MAX_COMMENT_NOTES {
+                    continue;
+                }
+            }
+            notes.push(format!("line {} {}", skipped.line, skipped.reason()));
+        }
+        if let rest @ 1.. = comments.saturating_sub(MAX_COMMENT_NOTES) {
+            let lines = counted(rest, "more line");
+            notes.push(format!("keys in comments are also left out on {lines}"));
+        }
+        notes.extend(self.remarks());
+        notes
+    }
+
+    /// The notes that are not about a skipped line.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::from_iter(self.origin.clone());
+        if self.unchecked > 0 && self.keys.len() <= MAX_SHORT_LIST {
+            remarks.push(format!(
+                "it has {} in bare hex, where typos cannot be seen; \
+                 `ctree key public` prints a key's checked form, ctpub1…",
+                counted(self.unchecked, "key")
+            ));
+        }
+        remarks
+    }
+}

@@ -1,0 +1,168 @@
+//! Cuts a plain list, or a CSV or TSV table, into cells and comments.
+//!
+//! Commas, semicolons and tabs all separate cells, so nobody has to guess a file's dialect. A wrong cut
+//! does no harm, because a key is looked for in every cell.
+
+use std::io;
+
+use csv_core::ReadFieldResult;
+
+use super::lines::{Lines, MAX_LINE_LEN};
+use super::row::{self, Row};
+use super::words::{final_key, is_key_like, words};
+use super::{fault_on, labels, lookalike};
+use crate::input::parse_key;
+
+pub(super) struct Cells {
+    pub(super) cells: Vec<String>,
+    comment: String,
+}
+
+impl Cells {
+    pub(super) fn parse(&self) -> Row {
+        let mut row = row::parse(&self.cells.join(","));
+        if let Row::Member(member) = &mut row {
+            // As in YAML or TOML.
+            let label = self.cells[0].split_once([':', '=']);
+            member.exclusion = label.and_then(|(name, _)| labels::exclusion(name));
+        }
+        with_comment(row, &self.comment)
+    }
+}
+
+/// Joining lists, one of which lacks its last line end, puts a key in a comment.
+pub(super) fn with_comment(row: Row, comment: &str) -> Row {
+    let own_key = match &row {
+        Row::Member(member) => Some(member.key),
+        _ => None,
+    };
+    let is_another_key = |word: &&str| final_key(word).is_some_and(|key| Some(key) != own_key);
+    match (row, words(comment).find(is_another_key)) {
+        (row, None) | (row @ Row::Fault(_), _) => row,
+        (Row::Blank, Some(_)) if comment.starts_with("//") => {
+            Row::Fault("it starts with //; use # to leave its key out".into())
+        }
+        (Row::Blank, Some(word)) if parse_key(word).is_ok() => Row::CommentedOut,
+        _ => Row::Fault("its comment runs into a key; is a line end missing?".into()),
+    }
+}
+
+pub(super) fn is_indent(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
+}
+
+/// Whether a line is all comment, or the fence that chat and Markdown put around a list.
+pub(super) fn is_comment(line: &str) -> bool {
+    let text = line.trim_start_matches(is_indent);
+    let indent = &line[..line.len() - text.len()];
+    if let Some(language) = text.trim_end().strip_prefix("```") {
+        return language.bytes().all(|byte| byte.is_ascii_alphabetic());
+    }
+    let is_second_cell = indent.contains('\t') && text.contains('\t');
+    let is_hash = text.starts_with('#') && !lookalike::starts_with_cell_error(text);
+    is_hash && !is_second_cell || text.starts_with("// ")
+}
+
+pub(super) struct Table {
+    parser: csv_core::Reader,
+    cells: Vec<String>,
+    /// What has been read of the next cell.
+    cell: Vec<u8>,
+}
+
+impl Table {
+    pub(super) fn new() -> Self {
+        Self {
+            parser: csv_core::Reader::new(),
+            cells: Vec::new(),
+            cell: Vec::new(),
+        }
+    }
+
+    /// The row that starts with the line `first`. A quoted cell may go on in the `lines` after it.
+    pub(super) fn read_row(&mut self, first: &str, lines: &mut Lines<'_>) -> io::Result<Cells> {
+        let unindented = first.trim_start_matches(is_indent);
+        if unindented.is_empty() || is_comment(first) {
+            return Ok(self.finish(unindented));
+        }
+        if first.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            self.cells.push(first.into());
+            return Ok(self.finish(""));
+        }
+        let first_number = lines.number();
+        let mut line = first
+            .trim_start_matches(|c| is_indent(c) && c != '\t')
+            .to_owned();
+        let mut len = first.len();
+        let mut has_key = false;
+        loop {
+            if let Some(comment) = self.feed_line(&line, &mut has_key) {
+                return Ok(self.finish(comment));
+            }
+            if len > MAX_LINE_LEN || lines.is_finished() {
+                // An SSH key's options have quotes that are not CSV's.
+                let cause = lookalike::known_kind(first)
+                    .unwrap_or_else(|| "a quote that opens here is never closed".into());
+                return Err(fault_on(first_number, cause));
+            }
+            lines.read(&mut line)?;
+            len += line.len() + 1;
+        }
+    }
+
+    /// Returns the row's comment, which may be empty, unless the line ends inside quotes.
+    ///
+    /// Before a key, `#` is part of a cell. After one it ends the row wherever a line end would.
+    fn feed_line<'a>(&mut self, line: &'a str, has_key: &mut bool) -> Option<&'a str> {
+        let mut start = 0;
+        for (end, _) in line.match_indices('#') {
+            self.feed_text(&line[start..end]);
+            *has_key = *has_key || is_key_like(&line[start..end]);
+            if *has_key && self.feed(b"\n") {
+                return Some(&line[end..]);
+            }
+            start = end;
+        }
+        self.feed_text(&line[start..]);
+        *has_key = *has_key || is_key_like(&line[start..]);
+        self.feed(b"\n").then_some("")
+    }
+
+    /// The parser knows one separator, and takes a quote for one only right after it.
+    fn feed_text(&mut self, text: &str) {
+        for (i, piece) in text.split([',', ';', '\t']).enumerate() {
+            if i > 0 {
+                self.feed(b",");
+            }
+            let unpadded = piece.trim_start_matches(' ');
+            let is_quoted = unpadded.starts_with('"');
+            self.feed(if is_quoted { unpadded } else { piece }.as_bytes());
+        }
+    }
+
+    /// Returns whether the row has ended.
+    fn feed(&mut self, mut input: &[u8]) -> bool {
+        let mut output = [0; 128];
+        // To the parser, no input means the end of the file.
+        while !input.is_empty() {
+            let (result, read, written) = self.parser.read_field(input, &mut output);
+            input = &input[read..];
+            self.cell.extend_from_slice(&output[..written]);
+            if let ReadFieldResult::Field { record_end } = result {
+                self.cells.push(String::from_utf8_lossy(&self.cell).into());
+                self.cell.clear();
+                if record_end {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn finish(&mut self, comment: &str) -> Cells {
+        Cells {
+            cells: std::mem::take(&mut self.cells),
+            comment: comment.into(),
+        }
+    }
+}
