@@ -30,7 +30,7 @@ impl MemberFile {
     pub(crate) fn report(&self, facts: &mut Value) {
         let skipped = self.list.skipped.iter();
         facts["skipped"] = skipped
-            .map(|skipped| json!({ "line": skipped.line, "reason": format!("it {}", skipped.reason()) }))
+            .map(|skipped| json!({ "line": skipped.line, "reason": skipped.reason() }))
             .collect();
     }
 

@@ -7,9 +7,10 @@ mod command {
     pub(crate) mod input;
 }
 
-use command::input::members::{self, MemberList};
+use command::input;
 use ctree_fuzz::membership::members;
 use ctree_fuzz::seed;
+use input::members::{self, MemberList};
 
 const CAPACITY: usize = 8;
 

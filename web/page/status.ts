@@ -8,8 +8,13 @@ export interface Outcome {
   tone: "good" | "bad" | "plain";
   headline: string;
   detail: string;
+  warning?: string | undefined;
   notes?: string[];
+  /** What is too long to show unasked. */
+  folded?: { summary: string; lines: string[] } | undefined;
 }
+
+const paragraph = (text: string): HTMLElement => element("p", text);
 
 /** Actions take turns, so that each sees the whole effect of the one before. */
 let queue: Promise<void> = Promise.resolve();
@@ -48,9 +53,13 @@ export class Status {
     this.#region.dataset.tone = outcome?.tone ?? "plain";
     this.#region.replaceChildren();
     if (!outcome) return;
-    this.#region.append(
-      element("p", element("strong", outcome.headline), " ", outcome.detail),
-      ...(outcome.notes ?? []).map((note) => element("p", note)),
-    );
+    const { headline, detail, warning, notes = [], folded } = outcome;
+    this.#region.append(element("p", element("strong", headline), " ", detail));
+    if (warning) this.#region.append(Object.assign(paragraph(warning), { className: "warning" }));
+    this.#region.append(...notes.map(paragraph));
+    if (folded) {
+      const summary = element("summary", folded.summary);
+      this.#region.append(element("details", summary, ...folded.lines.map(paragraph)));
+    }
   }
 }

@@ -45,10 +45,16 @@ impl SecretKey {
         input::key_file(&self.0).as_str().into()
     }
 
-    /// The 64 hex digits to put in a member list.
+    /// The public key as 64 hex digits.
     #[wasm_bindgen(getter, js_name = publicKey)]
     pub fn public_key(&self) -> String {
         self.0.public_key().to_string()
+    }
+
+    /// The public key as `ctpub1…`, whose checksum shows typos. Give people this form.
+    #[wasm_bindgen(getter, js_name = checkedPublicKey)]
+    pub fn checked_public_key(&self) -> String {
+        self.0.public_key().to_checked_text()
     }
 }
 

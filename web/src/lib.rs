@@ -18,7 +18,7 @@ use command::input;
 pub use keys::{SecretKey, random_public_keys};
 pub use proofs::{Prover, Verifier};
 pub use split::UnfinishedProof;
-pub use tree::{Path, Root, Tree};
+pub use tree::{Path, Root, SkippedLine, Tree};
 
 /// A panic is a bug, and would otherwise reach JavaScript as a bare "unreachable".
 #[wasm_bindgen::prelude::wasm_bindgen(start, private)]

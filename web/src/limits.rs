@@ -42,9 +42,17 @@ pub(crate) fn check_list(file: &[u8]) -> Result<(), JsError> {
     }
     let text = text_encoding(file).decode(file).0;
     let words = text.as_bytes().split(|byte| !byte.is_ascii_hexdigit());
-    match words.filter(|word| word.len() == 64).nth(MAX_MEMBERS) {
-        None => Ok(()),
-        Some(_) => Err(JsError::new(&format!(
+    let in_hex = words.filter(|word| word.len() == 64).count();
+    // The q is the start of the version, and tells a key from a header that shows the form.
+    let checked = text.matches("ctpub1q").count();
+    // A row may have its key in both spellings.
+    check_members(in_hex.max(checked))
+}
+
+pub(crate) fn check_members(count: usize) -> Result<(), JsError> {
+    match count {
+        ..=MAX_MEMBERS => Ok(()),
+        _ => Err(JsError::new(&format!(
             "it has more than {MAX_MEMBERS} members, which is a browser's limit; use ctree for it"
         ))),
     }

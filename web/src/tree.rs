@@ -1,10 +1,10 @@
 //! A group's tree, and the parts of it that provers and verifiers need.
 
-use curve_trees::{Error, Kind, Shape};
+use curve_trees::{Error, Kind, PublicKey, Shape};
 use wasm_bindgen::prelude::*;
 
 use crate::input::{self, members, members::MemberList};
-use crate::limits::{check_list, check_path, check_shape, whole_number};
+use crate::limits::{check_list, check_members, check_path, check_shape, whole_number};
 
 /// A tree in memory, with the root that `ctree tree create` gives for the same list and shape.
 #[wasm_bindgen]
@@ -24,6 +24,7 @@ impl Tree {
         let shape = check_shape(Shape::new(arity, depth)?)?;
         check_list(file)?;
         let list = members::parse(file, 0, shape.capacity(), &mut |_| ())?;
+        check_members(list.keys.len())?;
         match curve_trees::Tree::new(shape, &list.keys) {
             Ok(tree) => Ok(Self { tree, list }),
             Err(Error::DuplicateMember { first, second }) => Err(JsError::new(&format!(
@@ -40,14 +41,30 @@ impl Tree {
         Root(self.tree.root())
     }
 
-    /// The members' public keys, in the order of their leaves.
+    /// The members' public keys in hex, in the order of their leaves.
     pub fn members(&self) -> Vec<String> {
         self.list.keys.iter().map(ToString::to_string).collect()
     }
 
-    /// The lines of the list that were left out, and might have been meant as members. Show them.
+    /// The same keys as `ctpub1…`.
+    #[wasm_bindgen(js_name = checkedMembers)]
+    pub fn checked_members(&self) -> Vec<String> {
+        let keys = self.list.keys.iter();
+        keys.map(PublicKey::to_checked_text).collect()
+    }
+
+    /// What the list's owner should be told, such as the first lines that were left out. Show them.
     pub fn notes(&self) -> Vec<String> {
         self.list.notes()
+    }
+
+    /// Every line that was left out, and might have been meant as a member.
+    pub fn skipped(&self) -> Vec<SkippedLine> {
+        let lines = self.list.skipped.iter().map(|skipped| SkippedLine {
+            line: skipped.line,
+            reason: skipped.reason(),
+        });
+        lines.collect()
     }
 
     /// What this member needs to prove. It throws for a key that is not in the tree.
@@ -64,6 +81,18 @@ impl std::fmt::Debug for Tree {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Tree").field(&self.tree.root()).finish()
     }
+}
+
+/// A line of a member list that is not in the tree.
+#[wasm_bindgen(getter_with_clone)]
+#[derive(Debug)]
+pub struct SkippedLine {
+    /// Counted from 1.
+    #[wasm_bindgen(readonly)]
+    pub line: u32,
+    /// Why it was left out.
+    #[wasm_bindgen(readonly)]
+    pub reason: String,
 }
 
 /// A tree's top node and its shape.

@@ -21,7 +21,7 @@ test("keys, lists and roots give the same result however they were saved", async
 
   for (const file of asSaved(String(folder.read("a.key")))) {
     expect(await poll.load("key", "Load a key", "a.key", file)).toBe("Loaded a.key");
-    expect(await poll.fact("Whose vote")).toBe(a);
+    expect(await poll.fact("Whose vote")).toBe(ctree("key", "public", "a.key"));
   }
   for (const file of asSaved(`${root}\n`)) {
     await page.getByLabel("Root", { exact: true }).clear();
@@ -55,7 +55,7 @@ test("bad input names its cause, and loses nothing", async ({ poll, page }) => {
     ["key", "Load a key", Buffer.alloc(MAX_FILE_BYTES + 1), "over the limit of 65,536 bytes"],
     ["group", "Load a list", "", "it lists no members"],
     ["group", "Load a list", `${own}\n\n${own}`, "line 3: it is a duplicate of the key on line 1"],
-    ["group", "Load a list", `${own}\n${own.slice(1)}`, "line 2: not a valid public key"],
+    ["group", "Load a list", `${own}\n${own.slice(0, -1)}`, "line 2: not a valid public key"],
     ["group", "Load a list", key, "line 1: expected a public key, found a secret key"],
     ["group", "Load a list", proof, "found a membership proof"],
     ["check", "Load a root", key, "expected a root, found a secret key"],

@@ -79,7 +79,7 @@ test("one drawing has the path, and the other only what is in the proof", async 
   expect(first).toEqual([113, 81, 49, 17].map((at) => proof.toString("hex", at, at + 5)));
   await poll.press("vote", "Vote again");
   expect(new Set([...first, ...(await blindedPoints())]).size).toBe(8);
-  expect(await page.locator("section.public").textContent()).not.toContain(own.slice(0, 10));
+  expect(await page.locator("section.public").textContent()).not.toContain(own.slice(-10));
 });
 
 test("proving shows its steps, and only workers run WebAssembly", async ({ poll, page }) => {

@@ -38,8 +38,11 @@ pub(super) enum Omission {
 }
 
 impl Skipped {
-    /// Reads as a sentence after "line 3" or "it".
     pub(crate) fn reason(&self) -> String {
+        format!("it {}", self.predicate())
+    }
+
+    fn predicate(&self) -> String {
         match &self.cause {
             Omission::Header => "has no key, and is taken for a title or a header".into(),
             Omission::CommentedOut => "starts with #, so its key is left out".into(),
@@ -72,7 +75,7 @@ impl MemberList {
                     continue;
                 }
             }
-            notes.push(format!("line {} {}", skipped.line, skipped.reason()));
+            notes.push(format!("line {} {}", skipped.line, skipped.predicate()));
         }
         if let rest @ 1.. = comments.saturating_sub(MAX_COMMENT_NOTES) {
             let lines = counted(rest, "more line");
@@ -83,7 +86,7 @@ impl MemberList {
     }
 
     /// The notes that are not about a skipped line.
-    pub(crate) fn remarks(&self) -> Vec<String> {
+    fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::from_iter(self.origin.clone());
         if self.unchecked > 0 && self.keys.len() <= MAX_SHORT_LIST {
             remarks.push(format!(

@@ -1,5 +1,6 @@
 // Step 2.
 
+import { smallGroupWarning } from "../anonymity.ts";
 import { box, button, byId, input, onSubmit } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { download, onFile, read } from "../files.ts";
@@ -7,16 +8,35 @@ import { counted, digits } from "../format.ts";
 import { MAX_LIST_BYTES, MAX_MEMBERS } from "../limits.ts";
 import { observe, ownLeaf, state, update } from "../state.ts";
 import { type Outcome, Status } from "../status.ts";
-import type { Group } from "../worker/engine.ts";
+import type { Group, Skipped } from "../worker/engine.ts";
 
 const listOf = (members: string[]): string => `${members.join("\n")}\n`;
 
-function summary({ members, arity, depth, notes }: Group): Outcome {
+/** Up to this many skipped lines, each has a note of its own. */
+const MAX_NOTED_LINES = 10;
+
+function allSkipped(skipped: Skipped[]): Outcome["folded"] {
+  if (skipped.length <= MAX_NOTED_LINES) return undefined;
+  const byReason = new Map<string, number[]>();
+  for (const { line, reason } of skipped) {
+    const lines = byReason.get(reason) ?? [];
+    lines.push(line);
+    byReason.set(reason, lines);
+  }
+  return {
+    summary: `All ${counted(skipped.length, "skipped line")}`,
+    lines: Array.from(byReason, ([reason, lines]) => `line ${lines.join(", ")}: ${reason}`),
+  };
+}
+
+function summary({ members, arity, depth, notes, skipped }: Group): Outcome {
   const headline = `${counted(members.length, "member")},`;
   const room = `in a tree with room for ${digits(arity ** depth)}.`;
   const isMember = ownLeaf() !== undefined;
   const detail = `${room} ${isMember ? "You are one of them." : "You are not one of them."}`;
-  return { tone: isMember ? "good" : "plain", headline, detail, notes };
+  const tone = isMember ? "good" : "plain";
+  const warning = smallGroupWarning(members.length);
+  return { tone, headline, detail, warning, notes, folded: allSkipped(skipped) };
 }
 
 function adopt(group: Group): Outcome {

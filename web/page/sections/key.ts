@@ -3,10 +3,25 @@
 import { box, button, byId } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { download, onFile, read } from "../files.ts";
-import { shortened } from "../format.ts";
 import { MAX_FILE_BYTES } from "../limits.ts";
 import { observe, state, update } from "../state.ts";
-import { Status } from "../status.ts";
+import { type Outcome, Status } from "../status.ts";
+
+/** All checked keys start alike, so it is their ends that tell them apart. */
+const endOf = (publicKey: string): string => publicKey.slice(-8);
+
+async function copy(publicKey: string): Promise<Outcome> {
+  try {
+    await navigator.clipboard.writeText(publicKey);
+  } catch {
+    // Browsers keep the clipboard from pages that are not on HTTPS, and users can too.
+    getSelection()?.selectAllChildren(box("public-key"));
+    const detail =
+      "The browser does not allow it. The key is selected, so you can copy it yourself.";
+    return { tone: "plain", headline: "Not copied.", detail };
+  }
+  return { tone: "plain", headline: "Copied.", detail: "Send it to whoever keeps the list." };
+}
 
 function adopt(publicKey: string): void {
   update({ publicKey, keys: [...new Set([...state.keys, publicKey])] });
@@ -28,16 +43,21 @@ export function startKeySection(): void {
   button("save-key").addEventListener("click", () => {
     const publicKey = choice.value;
     status.run("Writing the key", async () => {
-      download(`member-${publicKey.slice(0, 8)}.key`, await engine.keyFile(publicKey));
+      download(`member-${endOf(publicKey)}.key`, await engine.keyFile(publicKey));
       return { tone: "plain", headline: "Keep it secret.", detail: "The file is not encrypted." };
     });
+  });
+  button("copy-key").addEventListener("click", () => {
+    // Some browsers allow it only during the click.
+    const copied = copy(choice.value);
+    status.run("Copying", () => copied);
   });
   choice.addEventListener("change", () => update({ publicKey: choice.value }));
 
   observe(() => {
     const { keys, publicKey = "" } = state;
     for (const key of keys.slice(choice.length)) {
-      choice.add(new Option(`Key ${choice.length + 1} (${shortened(key)})`, key));
+      choice.add(new Option(`Key ${choice.length + 1} (…${endOf(key)})`, key));
     }
     choice.value = publicKey;
     box("keyring").hidden = keys.length === 0;

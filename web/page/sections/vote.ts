@@ -1,5 +1,6 @@
 // Step 3.
 
+import { smallGroupWarning } from "../anonymity.ts";
 import { ANSWERS, scopeOf } from "../ballot-box.ts";
 import { box, button, byId, element, input, onSubmit } from "../dom.ts";
 import { engine } from "../engine.ts";
@@ -26,7 +27,7 @@ function checkPoll(question: string): Group {
 async function vote(question: string, message: string): Promise<Outcome> {
   const { publicKey } = state;
   if (!publicKey) throw new Error("Make or load a key first.");
-  const { root } = checkPoll(question);
+  const { root, members } = checkPoll(question);
   if (ownLeaf() === undefined) {
     const detail = "Your key is not in the group, so it has no path to the root to prove.";
     return { tone: "bad", headline: "Refused: not a member.", detail };
@@ -44,12 +45,17 @@ async function vote(question: string, message: string): Promise<Outcome> {
   const lastVote = { ...statement, publicKey, root, nullifier, proof };
   update({ lastVote });
   showReceipt(lastVote, { setupMs, proveMs, verifyMs });
+  const warning = smallGroupWarning(members.length);
+  const isAlone = members.length === 1;
   if (isCounted) {
-    const detail = `Some member answered “${message}”, and the proof does not say which. Now try voting again.`;
-    return { tone: "good", headline: "Counted.", detail };
+    const told = isAlone
+      ? `The only member answered “${message}”.`
+      : `Some member answered “${message}”, and the proof does not say which.`;
+    return { tone: "good", headline: "Counted.", detail: `${told} Now try voting again.`, warning };
   }
-  const detail = `The proof is valid, but its nullifier ${shortened(nullifier)} is in the ballot box. The verifier still cannot tell whose it is.`;
-  return { tone: "bad", headline: "Refused: already voted.", detail };
+  const repeat = `The proof is valid, but its nullifier ${shortened(nullifier)} is in the ballot box.`;
+  const detail = isAlone ? repeat : `${repeat} The verifier still cannot tell whose it is.`;
+  return { tone: "bad", headline: "Refused: already voted.", detail, warning };
 }
 
 async function voteAsOutsider(question: string, message: string): Promise<Outcome> {

@@ -16,8 +16,15 @@ export interface Group {
   root: string;
   arity: number;
   depth: number;
+  /** In the checked form, as all the page's public keys are. */
   members: string[];
   notes: string[];
+  skipped: Skipped[];
+}
+
+export interface Skipped {
+  line: number;
+  reason: string;
 }
 
 export interface Statement {
@@ -87,8 +94,9 @@ export class Engine {
       root: root.toString(),
       arity: root.arity,
       depth: root.depth,
-      members: tree.members(),
+      members: tree.checkedMembers(),
       notes: tree.notes(),
+      skipped: tree.skipped().map((item) => lend(item, ({ line, reason }) => ({ line, reason }))),
     }));
   }
 
@@ -99,7 +107,8 @@ export class Engine {
       const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
       members.splice(random % (members.length + 1), 0, publicKey);
     }
-    return this.buildGroup(encode(members.join("\n")));
+    // Nobody typed this list, so it needs no note about typos.
+    return { ...this.buildGroup(encode(members.join("\n"))), notes: [] };
   }
 
   /**
@@ -166,7 +175,7 @@ export class Engine {
   }
 
   #keep(key: SecretKey): string {
-    const { publicKey } = key;
+    const publicKey = key.checkedPublicKey;
     this.#keys.get(publicKey)?.free();
     this.#keys.set(publicKey, key);
     return publicKey;

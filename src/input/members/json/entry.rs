@@ -10,7 +10,7 @@ use crate::input::members::table::{is_indent, with_comment};
 use crate::input::members::words::is_key_like;
 use crate::input::members::{labels, lookalike};
 
-pub(in crate::input::members) struct Entry {
+pub(crate) struct Entry {
     /// That of the field whose value this is.
     name: Option<String>,
     value: Box<RawValue>,
@@ -41,7 +41,7 @@ impl Entry {
     }
 
     /// Gives nothing for a line that is not JSON, and so may be a row of a table.
-    pub(in crate::input::members) fn of_line(line: &str) -> Result<Option<Self>, String> {
+    pub(crate) fn of_line(line: &str) -> Result<Option<Self>, String> {
         let line = line.trim_start_matches(is_indent);
         let inside = line.strip_prefix(['{', '[']).map(str::trim_start);
         if !inside.is_some_and(|inside| inside.starts_with(['"', '{', '['])) {
@@ -59,7 +59,7 @@ impl Entry {
         }))
     }
 
-    pub(in crate::input::members) fn parse(&self) -> Row {
+    pub(in super::super) fn parse(&self) -> Row {
         let mut contents = Contents::default();
         let mut path = Vec::from_iter(self.name.clone().map(Some));
         let walked = value::for_each_descendant(&self.value, &mut path, &mut |path, value| {

@@ -18,7 +18,7 @@ const MIN_GROUPED_DIGITS: usize = 40;
 const UUID_LEN: usize = 36;
 
 /// A key with an ellipsis for its middle or its end, and not "Loading..." or "2020…2026".
-pub(in crate::input::members) fn shortened(text: &str) -> Option<String> {
+pub(crate) fn shortened(text: &str) -> Option<String> {
     let is_gap = |c: char| c == ' ' || ELLIPSES.iter().any(|mark| mark.contains(c));
     let is_break = |c: char| !c.is_ascii_alphanumeric();
     let is_shortened = |mark: &&str| {
@@ -62,7 +62,7 @@ fn are_ends_of_key(start: &str, end: &str) -> bool {
 }
 
 /// Such a line starts with #, and is no comment.
-pub(in crate::input::members) fn starts_with_cell_error(text: &str) -> bool {
+pub(crate) fn starts_with_cell_error(text: &str) -> bool {
     let first_cell = text.split([',', ';', '\t']).next().unwrap_or_default();
     CELL_ERRORS.contains(&first_cell.trim())
 }
@@ -90,7 +90,7 @@ pub(super) fn by_spreadsheet(text: &str) -> Option<String> {
         .map(decimal_number)
 }
 
-pub(in crate::input::members) fn decimal_number(number: &str) -> String {
+pub(crate) fn decimal_number(number: &str) -> String {
     format!(
         "not a valid public key: it is a decimal number of {} digits, and a key is 64 hex digits \
          or starts with ctpub1; if a spreadsheet wrote it, {AS_TEXT}",
