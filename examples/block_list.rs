@@ -63,14 +63,17 @@ impl Circuit<Fp> for InGap {
 }
 
 fn main() -> Result<(), Failure> {
-    // Anyone may use any gap, so the keeper publishes the one key that they all have.
+    // Anyone may use any gap, so the keeper publishes their openings and the one key that they all have.
     let key: SecretKey = SecretKey::generate(rand::rng());
     let (public, possession) = (key.public_key(), key.prove_possession(b"gaps"));
     let blocked = [0, 1200, 1201, 58_000, u64::from(u32::MAX)].map(Fp::from);
-    let gaps: Vec<_> = blocked.windows(2).collect();
+    let gaps = blocked
+        .windows(2)
+        .map(|ends| Opening::new(ends, rand::rng()));
+    let gaps: Vec<_> = gaps.collect();
     let leaves = gaps
         .iter()
-        .map(|gap| Leaf::issue(&public, &possession, b"gaps", gap));
+        .map(|gap| Leaf::issue_blinded(&public, &possession, b"gaps", gap));
     let shape = Shape::for_capacity(10_000)?.with_attributes(2)?;
     let (tree, prover) = (
         Tree::new(shape, &leaves.collect::<Result<Vec<_>, _>>()?)?,
@@ -81,14 +84,14 @@ fn main() -> Result<(), Failure> {
     let params = Params::new(committed::minimum_k(&blank)?);
     let pk = committed::keygen_pk(&params, committed::keygen_vk(&params, &blank)?, &blank)?;
 
-    let attempt = |serial: u64, gap: &[Fp]| {
+    let attempt = |serial: u64, gap: &Opening<Fp>| {
         // The verifier has this commitment from whoever issued the number.
         let opening = Opening::new(&[Fp::from(serial)], rand::rng());
         let commitment = Generators::<Vesta>::new(SERIAL_LABEL, 1)?.commit(&opening)?;
 
-        let path = tree.path(&public.with_attributes(gap)?)?;
+        let path = tree.path(&public.with_blinded_attributes(gap)?)?;
         let (membership, leaf) =
-            prover.prove_with_attributes(&path, &key, gap, "gate 9", rand::rng())?;
+            prover.prove_with_blinded_attributes(&path, &key, gap, "gate 9", rand::rng())?;
         let circuit = InGap {
             leaf: std::array::from_fn(|i| Value::known(leaf.opening().values()[i])),
             serial: Value::known(serial.into()),
@@ -125,10 +128,11 @@ fn main() -> Result<(), Failure> {
         )?;
         Ok::<_, Failure>(())
     };
-    attempt(1202, gaps[2])?;
+    attempt(1202, &gaps[2])?;
     println!("1202 is not blocked, and the verifier sees neither it nor its gap.");
     assert!(gaps.iter().all(|gap| attempt(1201, gap).is_err()));
-    assert!(attempt(1201, &[blocked[1], blocked[3]]).is_err());
+    let wider = Opening::with_blind(&[blocked[1], blocked[3]], gaps[1].blind());
+    assert!(attempt(1201, &wider).is_err());
     println!("1201 fits no gap, and a wider one is not in the tree.");
     Ok(())
 }

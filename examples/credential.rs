@@ -5,7 +5,7 @@
 #[path = "support/less_than.rs"]
 mod less_than;
 
-use curve_trees::{LEAF_LABEL, Leaf, Proof, Prover, SecretKey, Shape, Tree};
+use curve_trees::{LEAF_LABEL, Leaf, Opening, Proof, Prover, SecretKey, Shape, Tree};
 use halo2_proofs::circuit::{Layouter, Region, SimpleFloorPlanner, Value};
 use halo2_proofs::committed::{self, CommittedColumn};
 use halo2_proofs::pasta::Fp;
@@ -56,13 +56,16 @@ impl Circuit<Fp> for BornBefore {
 
 fn main() -> Result<(), Failure> {
     // The issuer checks each applicant's papers, and that the key hides no attributes of its own.
-    let holders =
-        [1990, 2008, 2007].map(|year| (SecretKey::generate(rand::rng()), [year, 44].map(Fp::from)));
+    // Each holder keeps the opening, whose blind stops others from guessing the attributes.
+    let holders = [1990, 2008, 2007].map(|year| {
+        let attributes = Opening::new(&[year, 44].map(Fp::from), rand::rng());
+        (SecretKey::generate(rand::rng()), attributes)
+    });
     let mut leaves = Vec::new();
     for (i, (key, attributes)) in holders.iter().enumerate() {
         let challenge = format!("town hall, application {i}");
         let possession = key.prove_possession(challenge.as_bytes());
-        leaves.push(Leaf::issue(
+        leaves.push(Leaf::issue_blinded(
             &key.public_key(),
             &possession,
             challenge.as_bytes(),
@@ -77,10 +80,10 @@ fn main() -> Result<(), Failure> {
     let pk = committed::keygen_pk(&params, committed::keygen_vk(&params, &blank)?, &blank)?;
     let (limit, message) = ([Fp::from(2008)], "door 4, ticket 117");
 
-    let show = |(key, attributes): &(SecretKey, [Fp; 2])| {
-        let path = tree.path(&key.public_key().with_attributes(attributes)?)?;
+    let show = |(key, attributes): &(SecretKey, Opening<Fp>)| {
+        let path = tree.path(&key.public_key().with_blinded_attributes(attributes)?)?;
         let (membership, leaf) =
-            prover.prove_with_attributes(&path, key, attributes, message, rand::rng())?;
+            prover.prove_with_blinded_attributes(&path, key, attributes, message, rand::rng())?;
         let circuit = BornBefore(std::array::from_fn(|i| {
             Value::known(leaf.opening().values()[i])
         }));
@@ -129,9 +132,9 @@ fn main() -> Result<(), Failure> {
         "The one born in 2008 tries: {}.",
         show(&holders[1]).unwrap_err()
     );
-    let path = tree.path(&key.public_key().with_attributes(attributes)?)?;
+    let path = tree.path(&key.public_key().with_blinded_attributes(attributes)?)?;
     let (membership, _) =
-        prover.prove_with_attributes(&path, key, attributes, message, rand::rng())?;
+        prover.prove_with_blinded_attributes(&path, key, attributes, message, rand::rng())?;
     println!(
         "With a friend's proof of age: {}.",
         check(&membership, &show(&holders[0])?.1).unwrap_err()

@@ -1,4 +1,6 @@
-//! Leaves that commit to attributes as well as a key: `k·G + Σ_i attribute_i·G_i`.
+//! Leaves that commit to attributes as well as a key: `k·G + Σ_i attribute_i·G_i + r·H`.
+//!
+//! Without the blind r, whoever has the tree and a public key can try attributes until a leaf fits.
 //!
 //! A member could hide attributes of their own in a "public key". So a leaf with attributes is made
 //! only against a proof that its key is a multiple of `G` alone, and a tree with attributes takes
@@ -35,22 +37,42 @@ pub struct Leaf<C: Curve = Vesta> {
 
 impl<C: Curve> Leaf<C> {
     /// Gives attributes to `key`, if `possession` shows that its holder asked under `challenge`.
+    ///
+    /// Make `attributes` with [`Opening::new`], and send it to the member, who needs it to prove. Its
+    /// blind hides the attributes from everyone who lacks it.
+    pub fn issue_blinded(
+        key: &PublicKey<C>,
+        possession: &Possession<C>,
+        challenge: &[u8],
+        attributes: &Opening<C::Scalar>,
+    ) -> Result<Self, Error> {
+        let e = possession_challenge(key, possession.mask, challenge);
+        let sum = msm_vartime([(possession.response, Bases::<C>::get().key), (-e, key.0)]);
+        match (sum - possession.mask).is_identity().into() {
+            true => Ok(Self {
+                point: key.with_blinded_attributes(attributes)?.0,
+                attributes: attributes.values().len(),
+            }),
+            false => Err(Error::NoPossession),
+        }
+    }
+
+    /// As [`issue_blinded`](Self::issue_blinded), with no blind.
+    #[deprecated(
+        note = "whoever has the tree and the public key can guess these attributes; use `issue_blinded`"
+    )]
     pub fn issue(
         key: &PublicKey<C>,
         possession: &Possession<C>,
         challenge: &[u8],
         attributes: &[C::Scalar],
     ) -> Result<Self, Error> {
-        let e = possession_challenge(key, possession.mask, challenge);
-        let sum = msm_vartime([(possession.response, Bases::<C>::get().key), (-e, key.0)]);
-        match (sum - possession.mask).is_identity().into() {
-            true => Ok(Self {
-                point: key.with_attributes(attributes)?.0,
-                attributes: attributes.len(),
-            }),
-            false => Err(Error::NoPossession),
-        }
+        Self::issue_blinded(key, possession, challenge, &unblinded(attributes))
     }
+}
+
+pub(crate) fn unblinded<F: Field>(attributes: &[F]) -> Opening<F> {
+    Opening::with_blind(attributes, F::ZERO)
 }
 
 impl<C: Curve> Member for Leaf<C> {
@@ -74,15 +96,21 @@ impl<C: Curve> Member for PublicKey<C> {
 
 impl<C: Curve> PublicKey<C> {
     /// The name under which a tree finds or removes this key's leaf with these attributes.
-    /// It cannot be enrolled in place of [`Leaf::issue`]'s result.
+    /// It cannot be enrolled in place of [`Leaf::issue_blinded`]'s result.
+    pub fn with_blinded_attributes(&self, attributes: &Opening<C::Scalar>) -> Result<Self, Error> {
+        let values = attributes.values();
+        Shape::check_attributes(values.len())?;
+        let generators = leaf_generators::<C>(values.len());
+        let mut point = Bases::<C>::get().blinding * attributes.blind() + self.0;
+        for (base, value) in generators[1..].iter().zip(values) {
+            point += *base * value;
+        }
+        Self::from_bytes(&C::from(point).to_bytes())
+    }
+
+    /// As [`with_blinded_attributes`](Self::with_blinded_attributes), for a leaf that has no blind.
     pub fn with_attributes(&self, attributes: &[C::Scalar]) -> Result<Self, Error> {
-        Shape::check_attributes(attributes.len())?;
-        let generators = leaf_generators::<C>(attributes.len());
-        let terms = generators[1..].iter().zip(attributes);
-        let point: C = terms
-            .fold(self.0.to_curve(), |sum, (base, value)| sum + *base * value)
-            .into();
-        Self::from_bytes(&point.to_bytes())
+        self.with_blinded_attributes(&unblinded(attributes))
     }
 }
 
@@ -189,7 +217,8 @@ mod tests {
             .public_key()
             .with_attributes(&[-Fp::from(10)])
             .unwrap();
-        let issue = |possession: &_| Leaf::issue(&sly, possession, b"", &[Fp::from(2015)]);
+        let year = Opening::with_blind(&[Fp::from(2015)], Fp::ONE);
+        let issue = |possession: &_| Leaf::issue_blinded(&sly, possession, b"", &year);
         assert!(matches!(
             issue(&secret.prove_possession(b"")),
             Err(Error::NoPossession)
@@ -221,7 +250,7 @@ mod tests {
         possession.response += possession_challenge(&public, possession.mask, b"");
         let related = PublicKey((public.0 + Bases::<Vesta>::get().key).into());
         assert!(matches!(
-            Leaf::issue(&related, &possession, b"", &[]),
+            Leaf::issue_blinded(&related, &possession, b"", &unblinded(&[])),
             Err(Error::NoPossession)
         ));
     }
@@ -244,13 +273,13 @@ mod tests {
             key::<Vesta>(0).public_key(),
         );
         let possession = Possession::from_bytes(&possession.to_bytes()).unwrap();
-        let leaf = Leaf::issue(&public, &possession, b"a", &[Fp::ONE]).unwrap();
-        assert_eq!(
-            leaf.point,
-            (public.0 + leaf_generators::<Vesta>(1)[1]).into()
-        );
-        assert!(Leaf::issue(&public, &possession, b"b", &[]).is_err());
-        assert!(Leaf::issue(&key(1).public_key(), &possession, b"a", &[]).is_err());
+        let attributes = Opening::with_blind(&[Fp::ONE], Fp::ONE);
+        let issue =
+            |key: &_, challenge| Leaf::issue_blinded(key, &possession, challenge, &attributes);
+        let sum = public.0 + leaf_generators::<Vesta>(1)[1] + Bases::<Vesta>::get().blinding;
+        assert_eq!(issue(&public, b"a").unwrap().point, sum.into());
+        assert!(issue(&public, b"b").is_err());
+        assert!(issue(&key(1).public_key(), b"a").is_err());
         assert_ne!(possession.mask, key::<Vesta>(0).prove_possession(b"b").mask);
     }
 }

@@ -1,7 +1,7 @@
 //! The two curves of the cycle, and the fixed points that a tree uses on each.
 
 use std::iter::successors;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use ff::{FromUniformBytes, PrimeField};
 use group::{Group, GroupEncoding};
@@ -30,7 +30,7 @@ pub trait Element: PrimeField<Repr = [u8; 32]> + FromUniformBytes<64> {}
 
 impl<F: PrimeField<Repr = [u8; 32]> + FromUniformBytes<64>> Element for F {}
 
-pub trait Sealed: Sized + 'static {
+pub trait Sealed: CurveAffine {
     /// Names the curve in stored formats.
     const TAG: u8;
 
@@ -96,7 +96,7 @@ const OFFSET_LABEL: &str = "curve_trees/v1/offset";
 pub(crate) const BLIND_BITS: usize = 254;
 
 #[derive(Debug)]
-pub struct Bases<C> {
+pub struct Bases<C: CurveAffine> {
     /// `G`: a public key is `k·G`.
     pub(crate) key: C,
     /// `Δ`: a node stores `x(child + Δ)`.
@@ -105,6 +105,8 @@ pub struct Bases<C> {
     pub(crate) blinding: C,
     /// `2^j·H` for each bit of a blind.
     pub(crate) doublings: Vec<C>,
+    /// As many of `u` as have been needed. Hashing them takes longer than a path's sums do.
+    node: Mutex<Generators<C>>,
 }
 
 impl<C: Curve> Bases<C> {
@@ -127,7 +129,21 @@ impl<C: Curve> Bases<C> {
             offset: first(OFFSET_LABEL).points()[0],
             blinding,
             doublings: to_affine_vartime(&doublings.take(BLIND_BITS).collect::<Vec<_>>()),
+            node: Mutex::new(first(NODE_LABEL)),
         }
+    }
+
+    /// At least `width` of `u`, which is at most the largest arity.
+    pub(crate) fn node_generators(&self, width: usize) -> Generators<C> {
+        let lock = || self.node.lock().expect("nothing panics under it");
+        let known = lock().clone();
+        if known.points().len() >= width {
+            return known;
+        }
+        // Not under the lock, for the reason in `get`.
+        let wider = Generators::new(NODE_LABEL, width).expect("an arity is within the limit");
+        lock().clone_from(&wider);
+        wider
     }
 }
 

@@ -15,7 +15,8 @@ use crate::{Curve, Error, Shape};
 
 const MAGIC: &[u8] = b"ctree";
 /// How `redb` starts a file.
-const DATABASE_MAGIC: &[u8] = b"redb\x1a\x0a\xa9\x0d\x0a";
+pub(crate) const DATABASE_MAGIC: &[u8] = b"redb\x1a\x0a\xa9\x0d\x0a";
+pub(crate) const SPENT_PREFIX: &str = "ctree spent nullifiers, version ";
 pub(crate) const CHECKSUM_LEN: usize = 32;
 const WORD_CHECKSUM_LEN: usize = 4;
 /// No word is longer, so a reader never needs to grow a buffer that holds a secret.
@@ -33,10 +34,14 @@ pub enum Kind {
     Path,
     Proof,
     Possession,
+    Nullifier,
+    /// A [`SpentFile`](crate::SpentFile).
+    Spent,
 }
 
 impl Kind {
-    /// What these bytes claim to be, judged by their first few. A public key makes no claim.
+    /// What these bytes claim to be, judged by their first few. Public keys and nullifiers make
+    /// no claim.
     pub fn of(bytes: &[u8]) -> Option<Self> {
         if bytes.starts_with(DATABASE_MAGIC) {
             return Some(Self::Tree);
@@ -48,6 +53,7 @@ impl Kind {
             Self::Path,
             Self::Proof,
             Self::Possession,
+            Self::Spent,
         ]
         .into_iter();
         framed.find(|kind| bytes.starts_with(&kind.prefix()))
@@ -59,10 +65,13 @@ impl Kind {
             Self::SecretKey => 1,
             Self::PublicKey => 1,
             Self::Root => 1,
+            // That of its records. The file around them has its own.
             Self::Tree => 1,
             Self::Path => 1,
-            Self::Proof => 1,
+            Self::Proof => 2,
             Self::Possession => 1,
+            Self::Nullifier => 1,
+            Self::Spent => 2,
         }
     }
 
@@ -80,7 +89,8 @@ impl Kind {
 
     fn prefix(self) -> Vec<u8> {
         match self {
-            Self::PublicKey => Vec::new(),
+            Self::PublicKey | Self::Nullifier => Vec::new(),
+            Self::Spent => SPENT_PREFIX.into(),
             Self::SecretKey => b"ctsecret_".into(),
             Self::Root => b"ctroot_".into(),
             Self::Tree => [MAGIC, b"T"].concat(),
@@ -95,22 +105,48 @@ impl Kind {
         Error::Malformed { kind: self, cause }
     }
 
-    /// Returns what follows this kind's prefix.
-    pub(crate) fn strip(self, bytes: &[u8]) -> Result<&[u8], Error> {
-        let prefix = self.prefix();
+    /// Refuses bytes that claim to be of another kind.
+    pub(crate) fn check_is_not_another(self, bytes: &[u8]) -> Result<(), Error> {
         match Self::of(bytes) {
             Some(actual) if actual != self => Err(Error::WrongKind {
                 expected: self,
                 actual,
             }),
-            _ if bytes.is_empty() => Err(self.malformed("it is empty")),
-            _ => bytes.strip_prefix(&prefix[..]).ok_or_else(|| {
-                self.malformed(format!(
-                    "it does not start with \"{}\"",
-                    prefix.escape_ascii()
-                ))
-            }),
+            _ => Ok(()),
         }
+    }
+
+    /// Returns what follows this kind's prefix.
+    pub(crate) fn strip(self, bytes: &[u8]) -> Result<&[u8], Error> {
+        self.check_is_not_another(bytes)?;
+        if bytes.is_empty() {
+            return Err(self.malformed("it is empty"));
+        }
+        let prefix = self.prefix();
+        bytes.strip_prefix(&prefix[..]).ok_or_else(|| {
+            self.malformed(format!(
+                "it does not start with \"{}\"",
+                prefix.escape_ascii()
+            ))
+        })
+    }
+
+    /// Reads 64 hex digits in either case, which is the text of a public key or a nullifier.
+    pub(crate) fn parse_hex(self, text: &str) -> Result<[u8; 32], Error> {
+        let mut bytes = [0; 32];
+        if base16ct::mixed::decode(text, &mut bytes).map(<[u8]>::len) == Ok(32) {
+            return Ok(bytes);
+        }
+        self.strip(text.as_bytes())?;
+        let cause = match text.chars().position(|c| !c.is_ascii_hexdigit()) {
+            Some(i) => format!("character {} is not a hex digit", i + 1),
+            None if text.len() > 64 && text.bytes().all(|byte| byte.is_ascii_digit()) => format!(
+                "it is a decimal number of {} digits, not 64 hex digits",
+                text.len()
+            ),
+            None => format!("it has {} hex digits, not 64", text.len()),
+        };
+        Err(self.malformed(cause))
     }
 }
 
@@ -124,6 +160,8 @@ impl fmt::Display for Kind {
             Self::Path => "path",
             Self::Proof => "membership proof",
             Self::Possession => "proof of possession",
+            Self::Nullifier => "nullifier",
+            Self::Spent => "file of spent nullifiers",
         })
     }
 }
@@ -135,9 +173,13 @@ pub(crate) struct Encoder {
 
 impl Encoder {
     pub(crate) fn new<C: Curve>(kind: Kind) -> Self {
+        Self::with_version::<C>(kind, kind.newest_version())
+    }
+
+    pub(crate) fn with_version<C: Curve>(kind: Kind, version: u8) -> Self {
         let mut bytes = Vec::with_capacity(MAX_WORD_BYTES);
         bytes.extend(kind.prefix());
-        bytes.extend([kind.newest_version(), C::TAG]);
+        bytes.extend([version, C::TAG]);
         Self { kind, bytes }
     }
 
@@ -179,6 +221,7 @@ impl Encoder {
 
 pub(crate) struct Decoder<'a> {
     kind: Kind,
+    pub(crate) version: u8,
     whole: &'a [u8],
     rest: &'a [u8],
 }
@@ -186,11 +229,17 @@ pub(crate) struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     pub(crate) fn new<C: Curve>(kind: Kind, whole: &'a [u8]) -> Result<Self, Error> {
         let rest = kind.strip(whole)?;
-        let mut decoder = Self { kind, whole, rest };
-        let [version, curve] = decoder.array()?;
+        let Some((&[version, curve], rest)) = rest.split_first_chunk() else {
+            return Err(kind.malformed("it is cut short"));
+        };
         kind.check_version(version)?;
         check_curve::<C>(curve).map_err(|cause| kind.malformed(cause))?;
-        Ok(decoder)
+        Ok(Self {
+            kind,
+            version,
+            whole,
+            rest,
+        })
     }
 
     /// Reads a word with `read`, which must use all of it.
@@ -200,6 +249,9 @@ impl<'a> Decoder<'a> {
         read: impl FnOnce(&mut Decoder<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let digits = kind.strip(word.as_bytes())?;
+        if word.contains(['\r', '\n']) {
+            return Err(kind.malformed("it has a line end; read a file with `from_file_bytes`"));
+        }
         let prefix = kind.prefix();
         let mut buffer = Zeroizing::new([0; MAX_WORD_BYTES]);
         buffer[..prefix.len()].copy_from_slice(&prefix);

@@ -1,5 +1,7 @@
 //! BLAKE2b-512 over a list of byte strings, each with its length in front.
 
+use std::io::{self, BufReader, Read};
+
 use rand_chacha::ChaCha20Rng;
 use rand_core::SeedableRng;
 use zeroize::Zeroizing;
@@ -8,6 +10,17 @@ pub(crate) type Digest = [u8; 64];
 
 /// `purpose` keeps the uses of the hash apart.
 pub(crate) fn hash<'a>(purpose: &'a str, parts: impl IntoIterator<Item = &'a [u8]>) -> Digest {
+    *absorb(purpose, parts).finalize().as_array()
+}
+
+/// The hash of the purpose and then all of `source`, whose length is not known in time to go first.
+pub(crate) fn hash_stream(purpose: &str, source: impl Read) -> io::Result<Digest> {
+    let mut state = absorb(purpose, []);
+    io::copy(&mut BufReader::with_capacity(1 << 16, source), &mut state)?;
+    Ok(*state.finalize().as_array())
+}
+
+fn absorb<'a>(purpose: &'a str, parts: impl IntoIterator<Item = &'a [u8]>) -> blake2b_simd::State {
     let mut state = blake2b_simd::Params::new()
         .personal(b"curve_trees-v1")
         .to_state();
@@ -16,7 +29,7 @@ pub(crate) fn hash<'a>(purpose: &'a str, parts: impl IntoIterator<Item = &'a [u8
             .update(&(part.len() as u64).to_le_bytes())
             .update(part);
     }
-    *state.finalize().as_array()
+    state
 }
 
 /// The first `N` bytes of the hash, to notice damage with.

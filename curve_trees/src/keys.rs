@@ -12,6 +12,7 @@ use zeroize::Zeroizing;
 
 use crate::curve::Bases;
 use crate::encoding::{Decoder, Encoder};
+use crate::text::parse_word_file;
 use crate::{Curve, Error, Kind, Vesta};
 
 /// What a member proves with. It is wiped when dropped and never printed.
@@ -47,6 +48,19 @@ impl<C: Curve> SecretKey<C> {
             true => Err(Kind::SecretKey.malformed("it is zero")),
             false => Ok(Self::new(scalar)),
         }
+    }
+
+    /// The text of the file that `ctree keygen` writes: the word, and a comment with the public key.
+    pub fn to_file_text(&self) -> Zeroizing<String> {
+        let public = self.public_key();
+        let comment = format!("\n# Keep this file secret. Its public key is {public}\n");
+        Zeroizing::new([self.to_secret_text().as_str(), &comment].concat())
+    }
+
+    /// Reads a key's file as `ctree` does. Comments, blank lines, quotes, case, line ends and UTF-16
+    /// make no difference. Only the first 16 KiB are looked at.
+    pub fn from_file_bytes(file: &[u8]) -> Result<Self, Error> {
+        parse_word_file(file, Kind::SecretKey, Self::from_secret_text)
     }
 
     pub(crate) fn scalar(&self) -> &C::Scalar {
@@ -114,15 +128,6 @@ impl<C: Curve> FromStr for PublicKey<C> {
         if checked::is_claimed_by(text) {
             return checked::decode(text);
         }
-        let digits = Kind::PublicKey.strip(text.as_bytes())?;
-        let refuse = |cause| Err(Kind::PublicKey.malformed(cause));
-        if let Some(i) = text.chars().position(|c| !c.is_ascii_hexdigit()) {
-            return refuse(format!("character {} is not a hex digit", i + 1));
-        }
-        let mut bytes = [0; 32];
-        match base16ct::mixed::decode(digits, &mut bytes).map(<[u8]>::len) {
-            Ok(32) => Self::from_bytes(&bytes),
-            _ => refuse(format!("it has {} hex digits, not 64", digits.len())),
-        }
+        Self::from_bytes(&Kind::PublicKey.parse_hex(text)?)
     }
 }

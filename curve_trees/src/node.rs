@@ -8,10 +8,12 @@ use halo2_proofs::committed::Generators;
 use pasta_curves::arithmetic::CurveExt;
 
 use crate::Curve;
-use crate::curve::{NODE_LABEL, slot};
+use crate::curve::{Bases, NODE_LABEL, slot};
 
 /// `x(child + Δ)` in little-endian bytes, or zeros for no child.
 pub(crate) type Slot = [u8; 32];
+
+pub(crate) const EMPTY: Slot = [0; 32];
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Node<C: Curve> {
@@ -21,14 +23,19 @@ pub(crate) struct Node<C: Curve> {
 }
 
 impl<C: Curve> Node<C> {
-    /// `None` if a slot is not a scalar. There must be a generator for each.
-    pub(crate) fn new(slots: &[Slot], generators: &Generators<C>) -> Option<Self> {
+    /// Computes a node that is not empty. There must be a generator for each slot.
+    pub(crate) fn new(slots: &[Slot], generators: &Generators<C>) -> Result<Self, &'static str> {
+        // One encoding for each node: empty slots at the end are left out.
+        if slots.last().is_none_or(|last| *last == EMPTY) {
+            return Err("a node ends in an empty slot");
+        }
         let slots = slots.iter().copied().map(C::Scalar::from_repr_vartime);
-        let slots: Vec<_> = slots.collect::<Option<_>>()?;
+        let slots: Option<Vec<_>> = slots.collect();
+        let slots = slots.ok_or("a slot is out of range")?;
         let bases = &generators.points()[..slots.len()];
         let sum = msm_vartime(slots.iter().copied().zip(bases.iter().copied()));
         let point = sum.to_affine_vartime();
-        Some(Self { slots, point })
+        Ok(Self { slots, point })
     }
 
     /// What this node's parent stores for it.
@@ -47,10 +54,10 @@ pub(crate) struct NodeGenerators<C: Curve> {
 impl<C: Curve> NodeGenerators<C> {
     /// Enough for nodes with `width` slots in use, which is at most the largest arity.
     pub(crate) fn new(width: usize) -> Self {
-        fn on<C: Curve>(width: usize) -> Generators<C> {
-            Generators::new(NODE_LABEL, width.max(1)).expect("a shape's arity is within the limit")
-        }
-        let (odd, even) = parallel::join(|| on(width), || on(width));
+        let (odd, even) = parallel::join(
+            || Bases::<C::Other>::get().node_generators(width),
+            || Bases::<C>::get().node_generators(width),
+        );
         Self { odd, even }
     }
 }
@@ -64,33 +71,24 @@ pub(crate) struct StoredNode {
 }
 
 impl StoredNode {
-    /// Takes the point on trust. `None` if it or a slot is not on this curve.
-    pub(crate) fn decode<C: Curve>(&self) -> Option<Node<C>> {
-        let slots = self.slots.iter().copied().map(C::Scalar::from_repr_vartime);
-        Some(Node {
-            slots: slots.collect::<Option<_>>()?,
-            point: C::from_bytes(&self.point).into_option()?,
-        })
-    }
-
     /// Adds `(new − old)·u[i]` for each edited slot, and returns the node's own new slot.
     fn edit<C: Curve>(&mut self, arity: u64, edits: &[Edit], bases: &[C]) -> Option<Slot> {
         let mut terms = Vec::with_capacity(edits.len());
         for &(position, new) in edits {
             let i = (position % arity) as usize;
             if self.slots.len() <= i {
-                self.slots.resize(i + 1, Slot::default());
+                self.slots.resize(i + 1, EMPTY);
             }
             let [old, new] =
                 [std::mem::replace(&mut self.slots[i], new), new].map(C::Scalar::from_repr_vartime);
             terms.push((new? - old?, bases[i]));
         }
-        while self.slots.pop_if(|slot| *slot == Slot::default()).is_some() {}
+        while self.slots.pop_if(|slot| *slot == EMPTY).is_some() {}
         let point =
             (msm_vartime(terms) + C::from_bytes(&self.point).into_option()?).to_affine_vartime();
         self.point = point.to_bytes();
         Some(if self.slots.is_empty() {
-            Slot::default()
+            EMPTY
         } else {
             slot(point).to_repr()
         })

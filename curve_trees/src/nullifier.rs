@@ -2,50 +2,18 @@
 //! of the scope. Unlike `k·J`, this does not link keys that are derived from one another.
 
 use std::fmt;
+use std::str::FromStr;
 
 use ff::{Field, FromUniformBytes};
 use pasta_curves::arithmetic::CurveExt;
 
 use crate::hash::hash;
-use crate::{Curve, Error, SecretKey};
+use crate::{Curve, Error, Kind, SecretKey};
 
 const DOMAIN: &str = "curve_trees-scope-v1";
 
-/// What a proof is for: a message, and perhaps a scope. Bytes convert to a message with no scope.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Context<'a> {
-    pub(crate) message: &'a [u8],
-    pub(crate) scope: Option<&'a [u8]>,
-}
-
-impl<'a> Context<'a> {
-    /// A message with no scope. A member can then prove any number of times, unlinkably.
-    pub fn new(message: &'a [u8]) -> Self {
-        Self {
-            message,
-            scope: None,
-        }
-    }
-
-    /// Makes the proof show its key's [`Nullifier`] for this scope, which should name the application
-    /// and the occasion. Two applications with one scope can link their users.
-    #[must_use]
-    pub fn in_scope(self, scope: &'a [u8]) -> Self {
-        Self {
-            scope: Some(scope),
-            ..self
-        }
-    }
-}
-
-impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Context<'a> {
-    fn from(message: &'a T) -> Self {
-        Self::new(message.as_ref())
-    }
-}
-
 /// The same for all of one key's proofs in one scope, whatever the tree, and otherwise unrelated.
-/// As text it is 64 hex digits.
+/// As text it is 64 hex digits, and so it is to serde, with the feature of that name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Nullifier(pub(crate) [u8; 32]);
 
@@ -53,6 +21,20 @@ impl Nullifier {
     /// The compressed point, which has no other encoding.
     pub fn to_bytes(&self) -> [u8; 32] {
         self.0
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Nullifiers are only compared, so any bytes do.
+    pub fn from_bytes(bytes: &[u8; 32]) -> Self {
+        Self(*bytes)
+    }
+}
+
+impl FromStr for Nullifier {
+    type Err = Error;
+
+    /// Takes 64 hex digits in either case.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Kind::Nullifier.parse_hex(text).map(Self)
     }
 }
 

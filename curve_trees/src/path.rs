@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use ff::PrimeField;
+use ff::{Field, PrimeField};
 use group::GroupEncoding;
 use halo2_arith::parallel;
 use halo2_proofs::committed::Generators;
 
+use crate::curve::slot;
 use crate::encoding::{CHECKSUM_LEN, Decoder, Encoder};
-use crate::node::{Node, NodeGenerators, Slot, StoredNode};
-use crate::{Curve, Error, Kind, Root, Shape, Vesta};
+use crate::node::{Node, NodeGenerators, Slot};
+use crate::{Curve, Error, Kind, PublicKey, Root, Shape, Vesta};
 
 /// The slots of every node above a leaf. Members with the same parent have the same path.
 ///
@@ -24,46 +25,52 @@ pub struct Path<C: Curve = Vesta> {
 }
 
 impl<C: Curve> Path<C> {
-    /// Takes one list of slots for each height from 1, and checks that they lead to one root.
-    pub(crate) fn new(
-        shape: Shape,
-        levels: &[&[Slot]],
-        generators: &NodeGenerators<C>,
-    ) -> Result<Self, &'static str> {
+    /// Takes one list of slots for each height from 1. It computes every node from its slots, and
+    /// checks that each is in its parent.
+    pub(crate) fn new(shape: Shape, levels: &[&[Slot]]) -> Result<Self, &'static str> {
+        let width = levels.iter().map(|slots| slots.len()).fold(0, usize::max);
+        let generators = NodeGenerators::<C>::new(width);
         let (odd, even) = parallel::join(
             || chain(levels, 0, &generators.odd),
             || chain(levels, 1, &generators.even),
         );
-        Ok(Self::from_nodes(shape, odd?, even?))
-    }
-
-    /// Takes a tree's nodes from height 1, without computing them again. `None` unless each is in
-    /// its parent.
-    pub(crate) fn from_stored(shape: Shape, nodes: &[StoredNode]) -> Option<Self> {
-        fn chain<C: Curve>(nodes: &[StoredNode], first: usize) -> Option<Vec<Node<C>>> {
-            let is_in_parent = |i: usize, node: &Node<C>| {
-                nodes
-                    .get(i + 1)
-                    .is_none_or(|parent| parent.slots.contains(&node.slot()))
-            };
-            let node = |i: usize| nodes[i].decode().filter(|node| is_in_parent(i, node));
-            (first..nodes.len()).step_by(2).map(node).collect()
-        }
-        Some(Self::from_nodes(shape, chain(nodes, 0)?, chain(nodes, 1)?))
-    }
-
-    fn from_nodes(shape: Shape, odd: Vec<Node<C::Other>>, even: Vec<Node<C>>) -> Self {
+        let (odd, even) = (odd?, even?);
         let top = match even.get(odd.len() - 1) {
             Some(node) => node.point.to_bytes(),
             None => odd[odd.len() - 1].point.to_bytes(),
         };
         let root = Root::new(shape, top);
-        Self { root, odd, even }
+        Ok(Self { root, odd, even })
     }
 
     /// The root that this path leads to.
     pub fn root(&self) -> Root<C> {
         self.root
+    }
+
+    /// Whether this member can prove with the path. It is far cheaper than making a prover.
+    pub fn contains(&self, member: &PublicKey<C>) -> bool {
+        self.odd[0].slots.contains(&slot(member.0))
+    }
+
+    /// The most members that can be under the root, given the empty slots on this path. A proof hides
+    /// its maker among no more than these.
+    pub fn max_members(&self) -> u128 {
+        fn children<C: Curve>(node: &Node<C>) -> u128 {
+            let held = node.slots.iter().filter(|slot| !slot.is_zero_vartime());
+            held.count() as u128
+        }
+        let shape = self.root.shape();
+        // The member, and then at each height the siblings of the way up, each taken to be full.
+        let mut members = 1;
+        for level in 0..shape.depth() {
+            let siblings = match level % 2 {
+                0 => children(&self.odd[level / 2]) - 1,
+                _ => children(&self.even[level / 2]) - 1,
+            };
+            members += siblings * (shape.arity() as u128).pow(level as u32);
+        }
+        members
     }
 
     /// No path's stored form is longer, for any shape.
@@ -100,9 +107,7 @@ impl<C: Curve> Path<C> {
             levels.push(decoder.elements(count)?);
         }
         decoder.finish()?;
-        let width = levels.iter().map(|slots| slots.len()).fold(0, usize::max);
-        let path = Self::new(shape, &levels, &NodeGenerators::new(width));
-        path.map_err(|cause| Kind::Path.malformed(cause))
+        Self::new(shape, &levels).map_err(|cause| Kind::Path.malformed(cause))
     }
 }
 
@@ -121,11 +126,7 @@ fn chain<C: Curve>(
     generators: &Generators<C>,
 ) -> Result<Vec<Node<C>>, &'static str> {
     let node = |i: usize| {
-        // One encoding for each path: empty slots at the end are left out.
-        if levels[i].last().is_none_or(|last| *last == Slot::default()) {
-            return Err("a node ends in an empty slot");
-        }
-        let node = Node::new(levels[i], generators).ok_or("a slot is out of range")?;
+        let node = Node::new(levels[i], generators)?;
         match levels.get(i + 1) {
             Some(parent) if !parent.contains(&node.slot()) => Err("a node is not in its parent"),
             _ => Ok(node),

@@ -9,6 +9,7 @@ mod half;
 mod leaf;
 mod parameters;
 mod prover;
+mod signed;
 #[cfg(feature = "unstable-split-prover")]
 pub mod split;
 #[cfg(test)]
@@ -32,6 +33,8 @@ pub use verifier::{Verified, Verifier};
 /// Shows that one member of a tree, who stays unknown, stands behind a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof<C: Curve = Vesta> {
+    /// Whether it binds the digest of a long message. That is all that sets version 2 apart.
+    is_condensed: bool,
     root_hint: [u8; 8],
     points: Points<C>,
     /// The Halo2 proof for the parents of odd height.
@@ -75,9 +78,14 @@ impl<C: Curve> Statement<C> {
         // The root's encoding holds the format version, the curve and the shape.
         let encodings = blinded.encodings();
         let (root_bytes, nullifier) = (root.to_bytes(), blinded.nullifier.map(|n| n.to_bytes()));
-        let parts = [&root_bytes, encodings.as_flattened(), context.message].into_iter();
+        let message = context.message_bytes();
+        let parts = [&root_bytes, encodings.as_flattened(), message].into_iter();
+        let purpose = match context.is_condensed() {
+            true => "condensed statement",
+            false => "statement",
+        };
         let digest = hash(
-            "statement",
+            purpose,
             parts
                 .chain(context.scope)
                 .chain(nullifier.as_ref().map(|n| &n[..])),
@@ -120,7 +128,8 @@ impl<C: Curve> Proof<C> {
 
     /// The stored form.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut encoder = Encoder::new::<C>(Kind::Proof);
+        let version = if self.is_condensed { 2 } else { 1 };
+        let mut encoder = Encoder::with_version::<C>(Kind::Proof, version);
         encoder.number::<1>(self.points.len());
         encoder.put(&self.root_hint);
         encoder.put(self.points.encodings().as_flattened());
@@ -168,8 +177,10 @@ impl<C: Curve> Proof<C> {
         let mut half = || decoder.number::<2>().and_then(|len| decoder.take(len));
         let (odd, even) = (half()?.to_vec(), half()?.to_vec());
         let leaf = LeafProof::read(&mut decoder)?;
+        let is_condensed = decoder.version == 2;
         decoder.finish()?;
         Ok(Self {
+            is_condensed,
             root_hint,
             points,
             odd,

@@ -4,10 +4,14 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
+use ff::PrimeField;
 use group::GroupEncoding;
 
+use crate::curve::slot;
 use crate::encoding::{Decoder, Encoder};
 use crate::hash::checksum;
+use crate::node::Slot;
+use crate::text::parse_word_file;
 use crate::{Curve, Error, Kind, Shape, Vesta};
 
 /// A tree's top node and its shape. As text it is one word, `ctroot_…`, with a checksum.
@@ -32,6 +36,20 @@ impl<C: Curve> Root<C> {
     /// The tree's shape, for making a [`Verifier`](crate::Verifier).
     pub fn shape(&self) -> Shape {
         self.shape
+    }
+
+    /// Reads a file that holds the word, as `ctree verify --root` does. Comments, blank lines, quotes,
+    /// case, line ends and UTF-16 make no difference. Only the first 16 KiB are looked at.
+    pub fn from_file_bytes(file: &[u8]) -> Result<Self, Error> {
+        parse_word_file(file, Kind::Root, str::parse)
+    }
+
+    /// What a parent of the top node would store for it.
+    pub(crate) fn slot(&self) -> Slot {
+        match self.shape.depth() % 2 {
+            1 => slot(self.point::<C::Other>()).to_repr(),
+            _ => slot(self.point::<C>()).to_repr(),
+        }
     }
 
     /// The top node, on the curve `D` that the depth gives.

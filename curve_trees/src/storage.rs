@@ -13,13 +13,29 @@ pub use database::Database;
 pub type Change = (Vec<u8>, Option<Vec<u8>>);
 
 /// A map from short keys to values of up to 32 bytes for each slot of a node.
-/// While a tree has it, nothing else may write to it.
+///
+/// While a tree has it, it must show no changes but that tree's own. It must also give an error, and
+/// not `None`, for a record that it has lost: a member whose record is missing can be enrolled twice.
 pub trait Storage {
     /// The value of `key`, if it has one.
     fn get(&self, key: &[u8]) -> io::Result<Option<Vec<u8>>>;
 
     /// Makes all of the changes, or none of them. No key comes twice.
     fn commit(&mut self, changes: &mut dyn Iterator<Item = Change>) -> io::Result<()>;
+
+    /// The storage as it is now, if this is a snapshot of one that someone else writes to.
+    fn latest(&self) -> io::Result<Option<Self>>
+    where
+        Self: Sized,
+    {
+        Ok(None)
+    }
+
+    /// How many keys have a value, if it can tell. [`Tree::check`](crate::Tree::check) then also
+    /// finds records that do not belong.
+    fn count(&self) -> io::Result<Option<u64>> {
+        Ok(None)
+    }
 }
 
 /// Storage that lasts as long as the program.
@@ -39,6 +55,10 @@ impl Storage for Memory {
             };
         }
         Ok(())
+    }
+
+    fn count(&self) -> io::Result<Option<u64>> {
+        Ok(Some(self.0.len() as u64))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A group that changes. Empty subtrees are never stored.
 
+mod check;
 mod records;
 #[cfg(test)]
 mod tests;
@@ -56,11 +57,35 @@ impl<C: Curve, S: Storage> Tree<C, S> {
 
     /// Opens the tree that `storage` holds.
     ///
-    /// Checksums catch damage, not forgery. To learn who can prove under a root, build the tree
-    /// from its members.
+    /// Checksums catch damage, not forgery, so [`check`](Self::check) a tree that someone sent you.
     pub fn open(storage: S) -> Result<Self, Error> {
         let header = Records::new(&storage).header()?;
         Ok(Self { storage, header })
+    }
+
+    /// Verifies every record against the root, in about the time that building the tree took.
+    ///
+    /// [`path`](Self::path) refuses a forged node, but only for the members under it. So a forger who
+    /// sees who fails to prove learns where they are. This gives everyone the same verdict.
+    ///
+    /// It cannot say whether the root, or those that it replaced, are ones to trust.
+    pub fn check(&self) -> Result<(), Error> {
+        check::check(&self.storage, &self.header)
+    }
+
+    /// Catches up with what others have written, and says whether there was anything. For a file that
+    /// is open for reading, that includes a new file under its name. It reads a few pages.
+    pub fn refresh(&mut self) -> Result<bool, Error> {
+        let Some(latest) = self.latest()? else {
+            return Ok(false);
+        };
+        let has_changed = (latest.root(), latest.changes()) != (self.root(), self.changes());
+        *self = latest;
+        Ok(has_changed)
+    }
+
+    fn latest(&self) -> Result<Option<Self>, Error> {
+        self.storage.latest()?.map(Self::open).transpose()
     }
 
     /// What verifiers need.
@@ -70,13 +95,18 @@ impl<C: Curve, S: Storage> Tree<C, S> {
 
     /// The current root, and then those that were replaced less than `window` before `now`, newest
     /// first. A removed member can prove under one of them until `window` after its removal.
+    ///
+    /// This counts others' changes even without a [`refresh`](Self::refresh), so that a verifier that
+    /// keeps its tree open never misses a removal.
     pub fn recent_roots(&self, now: SystemTime, window: Duration) -> Result<Vec<Root<C>>, Error> {
-        let mut roots = vec![self.root()];
-        for change in (0..self.header.changes)
+        let latest = self.latest()?;
+        let tree = latest.as_ref().unwrap_or(self);
+        let mut roots = vec![tree.root()];
+        for change in (0..tree.header.changes)
             .rev()
             .take(Self::MAX_OLD_ROOTS as usize)
         {
-            let (root, replaced) = self.records().old_root(self.root().shape(), change)?;
+            let (root, replaced) = tree.records().old_root(tree.root().shape(), change)?;
             // A time in the future comes from a wrong clock, and must not stretch the window.
             if !now.duration_since(replaced).is_ok_and(|age| age < window) {
                 break;
@@ -102,7 +132,9 @@ impl<C: Curve, S: Storage> Tree<C, S> {
     }
 
     /// What `member` needs to prove its membership under the current root, or [`Error::NotAMember`].
-    /// For a leaf with attributes, give [`PublicKey::with_attributes`].
+    /// For a leaf with attributes, give [`PublicKey::with_blinded_attributes`].
+    ///
+    /// Every node on the path is computed again, since a proof from a forged one would be invalid.
     pub fn path(&self, member: &PublicKey<C>) -> Result<Path<C>, Error> {
         let (leaf, shape) = (slot(member.0).to_repr(), self.root().shape());
         let mut position = self.records().position(&leaf)?.ok_or(Error::NotAMember)?;
@@ -115,9 +147,12 @@ impl<C: Curve, S: Storage> Tree<C, S> {
                     .unwrap_or_default(),
             );
         }
-        let path = Path::from_stored(shape, &nodes).filter(|path| path.root() == self.root());
-        let path = path.filter(|_| nodes[0].slots.contains(&leaf));
-        path.ok_or_else(|| Kind::Tree.malformed("its nodes do not lead to its root"))
+        let levels: Vec<_> = nodes.iter().map(|node| &node.slots[..]).collect();
+        let path = Path::new(shape, &levels).ok();
+        let path = path.filter(|path| path.root() == self.root() && levels[0].contains(&leaf));
+        path.ok_or_else(|| {
+            Kind::Tree.malformed("its nodes do not lead to its root, so it is damaged or forged")
+        })
     }
 
     /// Enrols members. They take the places of removed ones, latest removal first, and then fill the

@@ -99,7 +99,7 @@ mod tests {
         let with = |frame: &[u8]| [frame, &point].concat();
         let sealed = |data: &[u8]| bech32::encode::<Bech32m>(name, data).unwrap();
         assert!(cause(&sealed(&with(b"\x02V"))).contains("format version 2"));
-        assert!(cause(&sealed(&with(b"\x01V\0"))).contains("has 69 characters"));
+        assert!(cause(&sealed(&with(b"\x01V\0"))).contains("has 68 characters"));
         assert!(cause(&sealed(&[])).contains("has 12 characters"));
         let older_checksum = bech32::encode::<Bech32>(name, &with(b"\x01V")).unwrap();
         assert!(cause(&older_checksum).contains("checksum is wrong"));

@@ -199,6 +199,18 @@ impl<C: Curve> HalfProver<C> {
     }
 }
 
+/// The bytes of a half for these many levels, without the key that knows it too.
+pub(super) fn half_len<C: Curve>(arity: usize, levels: usize) -> usize {
+    // Points and scalars: a level's own, those that the levels share, and L and R for each round.
+    const OF_A_LEVEL: usize = 9;
+    const SHARED: usize = 18;
+    let rounds = Level::<C>::k(arity) as usize;
+    match levels {
+        0 => 0,
+        _ => 32 * (levels * OF_A_LEVEL + SHARED + 2 * rounds),
+    }
+}
+
 /// Each level has one instance column and one committed vector.
 pub(super) fn singly<T>(items: &[T]) -> Vec<&[T]> {
     items.chunks(1).collect()

@@ -13,6 +13,7 @@ use super::blinding::Blinded;
 use super::half::{HalfProver, Step};
 use super::leaf::LeafProof;
 use super::{Points, Proof, Statement, Verifier};
+use crate::attributes::unblinded;
 use crate::curve::{Sealed, leaf_generators, slot};
 use crate::hash::{Digest, hash, stream};
 use crate::node::Node;
@@ -41,13 +42,14 @@ pub(super) struct Witness<C: Curve> {
 pub(super) struct Draft<C: Curve> {
     seed: Zeroizing<Digest>,
     statement: Statement<C>,
+    is_condensed: bool,
     root_hint: [u8; 8],
     points: Points<C>,
     opening: Opening<C::Scalar>,
 }
 
 /// A draft, and what its odd and even halves are proved from.
-type Drafted<C> = (Draft<C>, Vec<Step<<C as Curve>::Other>>, Vec<Step<C>>);
+pub(super) type Drafted<C> = (Draft<C>, Vec<Step<<C as Curve>::Other>>, Vec<Step<C>>);
 
 impl<C: Curve> Prover<C> {
     /// Derives the keys from the shape alone. Keep them for later proofs.
@@ -91,13 +93,26 @@ impl<C: Curve> Prover<C> {
         Ok(self.prove_with_attributes(path, key, &[], context, rng)?.0)
     }
 
-    /// As [`prove`](Self::prove), for a leaf with these attributes. The proof shows nothing of them.
-    /// The opening lets a circuit of your own show as much as you like.
+    /// As [`prove_with_blinded_attributes`](Self::prove_with_blinded_attributes), for a leaf that
+    /// has no blind.
     pub fn prove_with_attributes<'a>(
         &self,
         path: &Path<C>,
         key: &SecretKey<C>,
         attributes: &[C::Scalar],
+        context: impl Into<Context<'a>>,
+        rng: impl CryptoRng,
+    ) -> Result<(Proof<C>, LeafOpening<C>), Error> {
+        self.prove_with_blinded_attributes(path, key, &unblinded(attributes), context, rng)
+    }
+
+    /// As [`prove`](Self::prove), for a leaf that was issued with these attributes. The proof shows
+    /// nothing of them. The leaf's opening lets a circuit of your own show as much as you like.
+    pub fn prove_with_blinded_attributes<'a>(
+        &self,
+        path: &Path<C>,
+        key: &SecretKey<C>,
+        attributes: &Opening<C::Scalar>,
         context: impl Into<Context<'a>>,
         mut rng: impl CryptoRng,
     ) -> Result<(Proof<C>, LeafOpening<C>), Error> {
@@ -116,20 +131,22 @@ impl<C: Curve> Prover<C> {
         &self,
         path: &Path<C>,
         key: &SecretKey<C>,
-        attributes: &[C::Scalar],
+        attributes: &Opening<C::Scalar>,
         context: Context<'_>,
         fresh: &[u8; 32],
     ) -> Result<Drafted<C>, Error> {
         let root = path.root();
         root.shape().check_is(self.shape)?;
-        let (expected, actual) = (self.shape.attributes(), attributes.len());
+        let (expected, actual) = (self.shape.attributes(), attributes.values().len());
         if expected != actual {
             return Err(Error::WrongAttributeCount { expected, actual });
         }
-        let leaf = key.public_key().with_attributes(attributes)?.0;
-        if !path.odd[0].slots.contains(&slot(leaf)) {
+        let member = key.public_key().with_blinded_attributes(attributes)?;
+        if !path.contains(&member) {
             return Err(Error::NotAMember);
         }
+        let leaf = member.0;
+        let context = context.condensed();
 
         // With the key and the statement mixed in, even a broken `rng` gives away neither the
         // key nor the member.
@@ -140,9 +157,15 @@ impl<C: Curve> Prover<C> {
             &*secret,
             &leaf_slot,
             &path_bytes[..],
-            context.message,
+            context.message_bytes(),
         ];
-        let seed = Zeroizing::new(hash("seed", parts.into_iter().chain(context.scope)));
+        let is_condensed = context.is_condensed();
+        let purpose = if is_condensed {
+            "condensed seed"
+        } else {
+            "seed"
+        };
+        let seed = Zeroizing::new(hash(purpose, parts.into_iter().chain(context.scope)));
 
         let mut witness = Witness::new(path, leaf, &mut stream("blinds", [&seed[..]]));
         let nullifier = context
@@ -151,14 +174,16 @@ impl<C: Curve> Prover<C> {
             .transpose()?;
         witness.points.nullifier = nullifier;
         let statement = Statement::new(&root, &witness.points, context);
-        let mut entries = [&[*key.scalar()], attributes].concat();
-        let opening = Opening::with_blind(&entries, witness.leaf_blind);
+        let mut entries = [&[*key.scalar()], attributes.values()].concat();
+        // Ĉ = leaf + δ·H, and the leaf has r·H of its own.
+        let opening = Opening::with_blind(&entries, attributes.blind() + witness.leaf_blind);
         // The opening wipes its own copy of the key.
         entries[0] = C::Scalar::ZERO;
         std::hint::black_box(&entries);
         let draft = Draft {
             seed,
             statement,
+            is_condensed,
             root_hint: root.hint(),
             points: witness.points,
             opening,
@@ -195,6 +220,7 @@ impl<C: Curve> Prover<C> {
     ) -> (Proof<C>, LeafOpening<C>) {
         let (seal, opening) = (draft.statement.seal(&odd, &even), draft.opening);
         let proof = Proof {
+            is_condensed: draft.is_condensed,
             root_hint: draft.root_hint,
             leaf: LeafProof::new(&seal, &self.leaf_bases, &opening, draft.points.nullifier),
             points: draft.points,

@@ -5,7 +5,8 @@
 
 use std::fmt;
 
-use super::prover::Draft;
+use super::prover::{Draft, Drafted};
+use crate::attributes::unblinded;
 use crate::{Context, Curve, Error, Kind, Path, Proof, Prover, SecretKey};
 
 /// The arguments of [`Prover::prove`].
@@ -28,15 +29,20 @@ pub struct Unfinished<C: Curve> {
 impl<C: Curve> Job<'_, C> {
     /// The second thread's share.
     pub fn even_half(&self, prover: &Prover<C>) -> Result<Vec<u8>, Error> {
-        let (draft, _, steps) = prover.draft(self.path, self.key, &[], self.context, self.seed)?;
+        let (draft, _, steps) = self.draft(prover)?;
         prover.prove_even(&draft, steps)
     }
 
     /// The first thread's share.
     pub fn start(&self, prover: &Prover<C>) -> Result<Unfinished<C>, Error> {
-        let (draft, steps, _) = prover.draft(self.path, self.key, &[], self.context, self.seed)?;
+        let (draft, steps, _) = self.draft(prover)?;
         let odd = prover.prove_odd(&draft, steps)?;
         Ok(Unfinished { draft, odd })
+    }
+
+    fn draft(&self, prover: &Prover<C>) -> Result<Drafted<C>, Error> {
+        let attributes = unblinded(&[]);
+        prover.draft(self.path, self.key, &attributes, self.context, self.seed)
     }
 }
 

@@ -2,6 +2,8 @@
 //! it does hold, so that only the check under test stands in its way.
 
 mod false_witness;
+mod messages;
+mod precheck;
 mod scopes;
 mod tampering;
 
@@ -16,7 +18,7 @@ use pasta_curves::{Fp, Fq};
 
 use super::half::{HalfProver, HalfVerifier, Step, singly};
 use super::prover::Witness;
-use super::verifier::{NOT_IN_TREE, WRONG_ROOT, WRONG_SHAPE, WRONG_STATEMENT};
+use super::signed::{NOT_IN_TREE, WRONG_ROOT, WRONG_SHAPE, WRONG_STATEMENT};
 use super::*;
 use crate::circuit::{Config, Level};
 use crate::curve::{BLIND_BITS, Bases, leaf_generators, slot};
@@ -158,6 +160,7 @@ impl Setup {
             witness.points.nullifier,
         );
         Proof {
+            is_condensed: false,
             root_hint: self.tree.root().hint(),
             points: witness.points,
             odd,

@@ -7,19 +7,14 @@ use halo2_proofs::committed::Commitment;
 use halo2_proofs::transcript::{EncodedChallenge, Transcript};
 
 use super::half::HalfVerifier;
-use super::leaf::{LeafClaim, check_leaves};
+use super::signed::{NOT_IN_TREE, signed_statements};
 use super::{Proof, Statement};
 use crate::curve::{Sealed, leaf_generators};
 use crate::hash::{Digest, hash};
 use crate::{Context, Curve, Error, Nullifier, Root, Shape, Vesta, attributes};
 
-pub(super) const WRONG_SHAPE: &str = "the proof is for a tree of another shape";
-pub(super) const WRONG_ROOT: &str = "the proof is for another root";
-pub(super) const NO_NULLIFIER: &str = "the proof was made without a scope";
-pub(super) const NO_SCOPE: &str = "the proof was made for a scope, and none was given";
-pub(super) const WRONG_STATEMENT: &str =
-    "the proof is for another message or scope, or it was altered";
-pub(super) const NOT_IN_TREE: &str = "the proof does not lead from its key to the root";
+/// A batch is checked in parts of about these many levels, each of which holds some 25 kB meanwhile.
+const LEVELS_AT_ONCE: usize = 1024;
 
 /// The verifying keys for every tree of one shape.
 #[derive(Clone)]
@@ -101,12 +96,21 @@ impl<C: Curve> Verifier<C> {
             .remove(0)
     }
 
-    /// What [`verify`](Self::verify) gives for each proof, with one MSM on each curve if all are valid.
+    /// What [`verify`](Self::verify) gives for each proof, and far faster. A few hundred valid
+    /// proofs share one MSM on each curve, so its working memory does not grow with their number.
     pub fn verify_batch(
         &self,
         proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
     ) -> Vec<Result<Verified<C>, Error>> {
-        let statements = self.signed_statements(proofs);
+        let parts = proofs.chunks(LEVELS_AT_ONCE / self.shape.depth());
+        parts.flat_map(|part| self.verify_together(part)).collect()
+    }
+
+    fn verify_together(
+        &self,
+        proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
+    ) -> Vec<Result<Verified<C>, Error>> {
+        let statements = signed_statements(self.shape, &self.leaf_bases, proofs);
         let signed = statements.iter().zip(proofs);
         let signed: Vec<_> = signed
             .filter_map(|(statement, item)| Some((statement.as_ref().ok()?, item.2)))
@@ -147,63 +151,6 @@ impl<C: Curve> Verifier<C> {
             }
         };
         statements.into_iter().map(verdict).collect()
-    }
-
-    /// Checks everything but the two Halo2 proofs.
-    fn signed_statements(
-        &self,
-        proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
-    ) -> Vec<Result<Statement<C>, Error>> {
-        let read = parallel::map(proofs, |&(root, context, proof)| {
-            let statement = self.statement(root, context, proof)?;
-            let claim = LeafClaim {
-                proof: &proof.leaf,
-                seal: statement.seal(&proof.odd, &proof.even),
-                leaf: statement.leaf(),
-                nullifier: context.scope.zip(proof.points.nullifier),
-            };
-            Ok((statement, claim))
-        });
-        let mut claims = Vec::new();
-        let mut set_aside = |(statement, claim)| {
-            claims.push(claim);
-            statement
-        };
-        let statements: Vec<_> = read
-            .into_iter()
-            .map(|read: Result<_, Error>| read.map(&mut set_aside))
-            .collect();
-        let mut is_signed = check_leaves(&self.leaf_bases, &claims).into_iter();
-        let mut signed = |statement| match is_signed.next() {
-            Some(true) => Ok(statement),
-            _ => Err(Error::InvalidProof(WRONG_STATEMENT)),
-        };
-        statements
-            .into_iter()
-            .map(|statement| statement.and_then(&mut signed))
-            .collect()
-    }
-
-    /// What a proof claims, if it is of the right form.
-    fn statement(
-        &self,
-        root: &Root<C>,
-        context: Context<'_>,
-        proof: &Proof<C>,
-    ) -> Result<Statement<C>, Error> {
-        root.shape().check_is(self.shape)?;
-        let refuse = |cause| Err(Error::InvalidProof(cause));
-        if (proof.points.len(), proof.leaf.attributes())
-            != (self.shape.depth(), self.shape.attributes())
-        {
-            return refuse(WRONG_SHAPE);
-        }
-        match (context.scope, proof.points.nullifier) {
-            _ if !proof.is_for(root) => refuse(WRONG_ROOT),
-            (Some(_), None) => refuse(NO_NULLIFIER),
-            (None, Some(_)) => refuse(NO_SCOPE),
-            _ => Ok(Statement::new(root, &proof.points, context)),
-        }
     }
 }
 

@@ -1,4 +1,5 @@
 mod changes;
+mod forgeries;
 
 use ff::Field;
 use group::{CurveAffine as _, Group, GroupEncoding};

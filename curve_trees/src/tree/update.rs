@@ -7,13 +7,12 @@ use halo2_arith::parallel;
 
 use super::records::{self, Header, INDEXED_LEN, Records, damaged};
 use crate::curve::slots;
-use crate::node::{Edit, Slot, StoredNode, edit_nodes};
+use crate::node::{EMPTY, Edit, Slot, StoredNode, edit_nodes};
 use crate::storage::{Change, Storage};
 use crate::{Curve, Error, Member, PublicKey, Root};
 
 /// Leaves that share one inversion.
 const LEAF_BATCH: usize = 1024;
-const EMPTY: Slot = [0; 32];
 
 /// Some nodes of one height, each with its position.
 type Level = Vec<(u64, StoredNode)>;

@@ -4,34 +4,11 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use curve_trees::storage::Database;
 use curve_trees::{
-    Context, Error, Kind, Leaf, Pallas, Path, Possession, Proof, Prover, PublicKey, Root,
-    SecretKey, Shape, Tree, Verifier, Vesta,
+    Context, Error, Kind, Leaf, Message, Nullifier, Opening, Pallas, Path, Possession, Proof,
+    Prover, PublicKey, Root, SecretKey, Shape, SpentFile, Tree, Verifier, Vesta,
 };
 
-fn text(name: &str) -> String {
-    let path = format!("{}/tests/frozen/{name}", env!("CARGO_MANIFEST_DIR"));
-    std::fs::read_to_string(path).unwrap().trim().to_owned()
-}
-
-fn bytes(name: &str) -> Vec<u8> {
-    hex::decode(text(name)).unwrap()
-}
-
-/// A file's length, and then an offset and hex for each stretch that is not zeros.
-fn database(sample: &str) -> tempfile::NamedTempFile {
-    let mut lines = sample.lines();
-    let mut bytes = vec![0; lines.next().unwrap().parse().unwrap()];
-    for (offset, digits) in lines.map(|line| line.split_once(' ').unwrap()) {
-        hex::decode_to_slice(
-            digits,
-            &mut bytes[offset.parse().unwrap()..][..digits.len() / 2],
-        )
-        .unwrap();
-    }
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, bytes).unwrap();
-    file
-}
+use crate::frozen::{bytes, database, text};
 
 fn message<T: std::fmt::Debug>(result: Result<T, Error>) -> String {
     result.unwrap_err().to_string()
@@ -97,6 +74,10 @@ fn frozen_samples_open_and_agree() {
         assert_eq!(nullifier, key.nullifier(b"poll").ok());
 
         let possession = Possession::from_bytes(&bytes("possession.hex")).unwrap();
+        #[expect(
+            deprecated,
+            reason = "leaves that were issued without a blind keep their root"
+        )]
         let leaf = Leaf::issue(&members[4], &possession, b"issuer", &[C::Scalar::from(7)]).unwrap();
         let with_attribute = Tree::new(root.shape().with_attributes(1).unwrap(), &[leaf]).unwrap();
         assert_eq!(
@@ -153,8 +134,12 @@ fn another_kind_curve_or_version_is_called_what_it_is() {
         message(text("pallas/root.txt").parse::<Root>()),
         "not a valid root: it is for leaves on Pallas, not Vesta"
     );
-    proof[6] = 2;
-    assert!(message(Proof::<Vesta>::from_bytes(&proof)).contains("format version 2"));
+    proof[6] = 3;
+    assert!(message(Proof::<Vesta>::from_bytes(&proof)).contains("format version 3"));
+    // Each kind has versions of its own.
+    let mut path = bytes("vesta/path.hex");
+    path[6] = 2;
+    assert!(message(Path::<Vesta>::from_bytes(&path)).ends_with("version 2, and only 1 is known"));
     assert_eq!(
         message(Path::<Vesta>::from_bytes(b"")),
         "not a valid path: it is empty"
@@ -208,6 +193,10 @@ fn a_bad_public_key_says_why() {
         (format!("ab€{key}"), "character 3 is not a hex digit"),
         ("f".repeat(64), "it is not a point on the curve"),
         ("0".repeat(64), "it is the identity"),
+        (
+            "7".repeat(76),
+            "it is a decimal number of 76 digits, not 64 hex digits",
+        ),
     ];
     for (text, cause) in cases {
         assert_eq!(
@@ -230,4 +219,104 @@ fn an_oversized_or_depthless_proof_is_refused() {
 fn a_secret_key_does_not_print() {
     let key = SecretKey::<Vesta>::from_secret_text(&text("vesta/secret-key.txt")).unwrap();
     assert_eq!(format!("{key:?}"), "SecretKey { .. }");
+}
+
+#[test]
+fn frozen_checked_keys_are_the_members() {
+    let members = text("vesta/members.txt");
+    let checked = text("vesta/checked-members.txt");
+    assert_eq!(checked.lines().count(), 5);
+    for (hex, checked) in members.lines().zip(checked.lines()) {
+        let key: PublicKey = checked.parse().unwrap();
+        assert_eq!([key.to_string(), key.to_checked_text()], [hex, checked]);
+    }
+}
+
+#[test]
+fn a_frozen_proof_of_a_long_message_verifies() {
+    let root: Root = text("vesta/root.txt").parse().unwrap();
+    let proof = Proof::from_bytes(&bytes("vesta/proof-v2.hex")).unwrap();
+    assert_eq!(proof.to_bytes(), bytes("vesta/proof-v2.hex"));
+    let message = Message::read(&[0; 200_000][..]).unwrap();
+    let context = Context::from(&message).in_scope(b"poll");
+    let verifier = Verifier::new(root.shape()).unwrap();
+    let nullifier = verifier.verify(&root, context, &proof).unwrap().nullifier();
+    assert_eq!(nullifier, text("vesta/nullifier.txt").parse().ok());
+}
+
+#[test]
+fn a_blinded_leaf_keeps_its_frozen_name() {
+    let key = SecretKey::<Vesta>::from_secret_text(&text("vesta/secret-key.txt")).unwrap();
+    let attributes = Opening::with_blind(&[7.into()], 11.into());
+    let leaf = key.public_key().with_blinded_attributes(&attributes);
+    assert_eq!(leaf.unwrap().to_string(), text("vesta/blinded-leaf.txt"));
+}
+
+#[test]
+fn frozen_spent_files_still_hold_their_nullifiers() {
+    let in_version_1 = "209e0c7a2735c4722acb31f8df73930e35f06cc95cea559c99762a71041850af";
+    for (name, spent) in [
+        ("spent-v1.txt", in_version_1.into()),
+        ("spent-v2.txt", text("vesta/nullifier.txt")),
+    ] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text(name) + "\n").unwrap();
+        let nullifiers = [spent.parse().unwrap(), Nullifier::from_bytes(&[0; 32])];
+        let are_new = SpentFile::open(&file).unwrap().spend(&nullifiers);
+        assert_eq!(are_new.unwrap(), [false, true]);
+    }
+}
+
+#[test]
+fn a_nullifier_goes_through_text_bytes_and_serde() {
+    let digits = text("vesta/nullifier.txt");
+    let nullifier: Nullifier = digits.to_uppercase().parse().unwrap();
+    assert_eq!(nullifier.to_string(), digits);
+    assert_eq!(Nullifier::from_bytes(&nullifier.to_bytes()), nullifier);
+    let json = serde_json::to_value(nullifier).unwrap();
+    assert_eq!(json, digits);
+    assert_eq!(
+        serde_json::from_value::<Nullifier>(json).unwrap(),
+        nullifier
+    );
+
+    assert_eq!(
+        message(digits[2..].parse::<Nullifier>()),
+        "not a valid nullifier: it has 62 hex digits, not 64"
+    );
+    let short = serde_json::from_value::<Nullifier>(digits[2..].into());
+    assert!(short.unwrap_err().to_string().contains("it has 31 bytes"));
+}
+
+#[test]
+fn key_and_root_files_open_however_they_were_saved() {
+    let key = SecretKey::<Vesta>::from_secret_text(&text("vesta/secret-key.txt")).unwrap();
+    let root: Root = text("vesta/root.txt").parse().unwrap();
+    let savings: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.into(),
+        |text| text.to_uppercase().into(),
+        |text| format!("\u{feff}# Mine\r\n\r\n {}", text.replace('\n', "\r\n")).into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
+    ];
+    for save in savings {
+        let read = SecretKey::<Vesta>::from_file_bytes(&save(&key.to_file_text())).unwrap();
+        assert_eq!(read.public_key(), key.public_key());
+        let read = Root::from_file_bytes(&save(&format!("{root}\n"))).unwrap();
+        assert_eq!(read, root);
+    }
+
+    let two = format!("{root}\n{root}\n");
+    assert!(message(Root::<Vesta>::from_file_bytes(two.as_bytes())).contains("a second line"));
+    assert_eq!(
+        message(Root::<Vesta>::from_file_bytes(&bytes("vesta/proof.hex"))),
+        "expected a root, found a membership proof"
+    );
+    let whole_file = SecretKey::<Vesta>::from_secret_text(&key.to_file_text());
+    assert!(message(whole_file).contains("from_file_bytes"));
 }

@@ -1,7 +1,9 @@
 //! The crate as its users see it.
 
 mod attributes;
+mod database;
 mod formats;
+mod frozen;
 mod proofs;
 
 use curve_trees::{Curve, SecretKey, Shape, Tree};

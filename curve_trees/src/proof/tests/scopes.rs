@@ -1,6 +1,6 @@
 //! Members who want a second nullifier, and batches.
 
-use super::super::verifier::{NO_NULLIFIER, NO_SCOPE};
+use super::super::signed::{NO_NULLIFIER, NO_SCOPE};
 use super::*;
 use crate::nullifier::Scope;
 

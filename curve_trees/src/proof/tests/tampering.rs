@@ -115,6 +115,7 @@ fn depth_one_has_no_room_for_a_second_half() {
     for (even, expected) in [(vec![], None), (vec![0], Some(NOT_IN_TREE))] {
         let leaf = sign(&statement.seal(&odd, &even), &key(0), leaf_blind, None);
         let proof = Proof {
+            is_condensed: false,
             root_hint: root.hint(),
             points: points.clone(),
             odd: odd.clone(),

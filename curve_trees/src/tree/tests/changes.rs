@@ -56,6 +56,7 @@ fn random_changes_equal_a_rebuild() {
                 }
                 tree = Tree::open(tree.into_storage()).unwrap();
                 assert_eq!(tree.root(), plain_root(shape, &places));
+                tree.check().unwrap();
                 assert_eq!(tree.len(), places.iter().flatten().count() as u64);
                 for key in &keys {
                     let path = tree
@@ -160,6 +161,7 @@ fn only_the_latest_roots_are_kept() {
     let roots = tree.recent_roots(at(0), Duration::MAX).unwrap();
     assert!(roots.len() == most + 1 && !roots.contains(&first));
     assert!(tree.storage.0.len() < most + 9);
+    tree.check().unwrap();
 }
 
 /// Counts the records that it moves, and can be made to fail.

@@ -1,0 +1,101 @@
+//! The checks of a proof that need no Halo2 key: its form, its root, and the Σ-protocol that signs it.
+
+use halo2_arith::parallel;
+
+use super::half::half_len;
+use super::leaf::{LeafClaim, check_leaves};
+use super::{Proof, Statement};
+use crate::curve::leaf_generators;
+use crate::{Context, Curve, Error, Root, Shape};
+
+pub(super) const WRONG_SHAPE: &str = "the proof is for a tree of another shape";
+pub(super) const WRONG_ROOT: &str = "the proof is for another root";
+pub(super) const NO_NULLIFIER: &str = "the proof was made without a scope";
+pub(super) const NO_SCOPE: &str = "the proof was made for a scope, and none was given";
+pub(super) const WRONG_STATEMENT: &str =
+    "the proof is for another message or scope, or it was altered";
+pub(super) const NOT_IN_TREE: &str = "the proof does not lead from its key to the root";
+
+impl<C: Curve> Proof<C> {
+    /// Gives [`Verifier::verify`](crate::Verifier::verify)'s error for a proof that is malformed, altered
+    /// or for another statement, without a verifier. The keys of a wide shape take seconds to derive.
+    ///
+    /// `Ok` does not mean that the proof is valid: an outsider can make one that passes.
+    pub fn precheck<'a>(
+        &self,
+        root: &Root<C>,
+        context: impl Into<Context<'a>>,
+    ) -> Result<(), Error> {
+        let shape = root.shape();
+        let leaf_bases = leaf_generators(shape.attributes());
+        signed_statements(shape, &leaf_bases, &[(root, context.into(), self)]).remove(0)?;
+        let odd_len = half_len::<C::Other>(shape.arity(), shape.depth().div_ceil(2));
+        let even_len = half_len::<C>(shape.arity(), shape.depth() / 2);
+        match self.odd.len() == odd_len && self.even.len() == even_len {
+            true => Ok(()),
+            false => Err(Error::InvalidProof(NOT_IN_TREE)),
+        }
+    }
+}
+
+/// Checks everything but the two Halo2 proofs.
+pub(super) fn signed_statements<C: Curve>(
+    shape: Shape,
+    leaf_bases: &[C],
+    proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
+) -> Vec<Result<Statement<C>, Error>> {
+    let read = parallel::map(proofs, |&(root, context, proof)| {
+        let statement = statement(shape, root, context, proof)?;
+        let claim = LeafClaim {
+            proof: &proof.leaf,
+            seal: statement.seal(&proof.odd, &proof.even),
+            leaf: statement.leaf(),
+            nullifier: context.scope.zip(proof.points.nullifier),
+        };
+        Ok((statement, claim))
+    });
+    let mut claims = Vec::new();
+    let mut set_aside = |(statement, claim)| {
+        claims.push(claim);
+        statement
+    };
+    let statements: Vec<_> = read
+        .into_iter()
+        .map(|read: Result<_, Error>| read.map(&mut set_aside))
+        .collect();
+    let mut is_signed = check_leaves(leaf_bases, &claims).into_iter();
+    let mut signed = |statement| match is_signed.next() {
+        Some(true) => Ok(statement),
+        _ => Err(Error::InvalidProof(WRONG_STATEMENT)),
+    };
+    statements
+        .into_iter()
+        .map(|statement| statement.and_then(&mut signed))
+        .collect()
+}
+
+/// What a proof claims, if it is of the right form.
+fn statement<C: Curve>(
+    shape: Shape,
+    root: &Root<C>,
+    context: Context<'_>,
+    proof: &Proof<C>,
+) -> Result<Statement<C>, Error> {
+    root.shape().check_is(shape)?;
+    let refuse = |cause| Err(Error::InvalidProof(cause));
+    if (proof.points.len(), proof.leaf.attributes()) != (shape.depth(), shape.attributes()) {
+        return refuse(WRONG_SHAPE);
+    }
+    // Version 1 binds the whole message, however long.
+    let context = match proof.is_condensed {
+        true => context.condensed(),
+        false => context,
+    };
+    match (context.scope, proof.points.nullifier) {
+        _ if !proof.is_for(root) => refuse(WRONG_ROOT),
+        (Some(_), None) => refuse(NO_NULLIFIER),
+        (None, Some(_)) => refuse(NO_SCOPE),
+        _ if context.is_condensed() != proof.is_condensed => refuse(WRONG_STATEMENT),
+        _ => Ok(Statement::new(root, &proof.points, context)),
+    }
+}
