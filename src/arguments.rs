@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, value_parser};
-use curve_trees::Context;
 
 use crate::input::members::MAX_MEMBERS;
 use crate::report::{Failure, shown, use_json};
 
 const AFTER_HELP: &str = "\
 Example:
-  ctree keygen --out alice.key >> members.txt
-  ctree keygen --out bob.key >> members.txt
+  ctree keygen --out alice.key
+  ctree keygen --out bob.key
+  ctree key public alice.key >> members.txt
+  ctree key public bob.key >> members.txt
   ctree tree create group.tree --members members.txt
   ctree prove --tree group.tree --key bob.key --message hello --out hello.proof
   ctree verify --root \"$(ctree tree root group.tree)\" --message hello hello.proof
@@ -56,8 +57,8 @@ pub(crate) enum Command {
         #[arg(value_parser = value_parser!(u64).range(1..=MAX_MEMBERS as u64))]
         members: u64,
     },
-    /// Write a new secret key, and print its public key
-    #[command(after_help = "Example:\n  ctree keygen --out alice.key >> members.txt")]
+    /// Write a new secret key, and print its public key in hex
+    #[command(after_help = "Example:\n  ctree keygen --out alice.key")]
     Keygen {
         /// The file for the secret key, which must not exist yet
         #[arg(long, value_name = "KEY")]
@@ -74,7 +75,7 @@ pub(crate) enum Command {
         after_help = "Example:\n  ctree prove --path my.path --key my.key --scope poll-7 --message yes --out vote.proof"
     )]
     Prove(Prove),
-    /// Check proofs as one batch, and print a line for each
+    /// Check proofs in batches, and print a line for each
     #[command(
         after_help = "Example:\n  ctree verify --tree group.tree --scope poll-7 --spent poll-7.spent --message yes *.proof"
     )]
@@ -98,12 +99,15 @@ pub(crate) enum TreeCommand {
     Create(Create),
     /// Enrol more members, and print the new root
     #[command(
-        after_help = "Example:\n  ctree keygen --out carol.key | ctree tree add group.tree --members -"
+        after_help = "Example:\n  ctree key public carol.key | ctree tree add group.tree --members -"
     )]
     Add(Change),
     /// Remove members, and print the new root
     #[command(after_help = "Example:\n  ctree tree remove group.tree --members leavers.txt")]
     Remove(Change),
+    /// Verify a whole tree, and print its root. Do this before proving with a tree that someone sent
+    #[command(after_help = "Example:\n  ctree tree check group.tree --root group.root")]
+    Check(Check),
     /// Print a tree's root, size and shape
     #[command(after_help = "Example:\n  ctree tree info group.tree --json")]
     Info {
@@ -111,7 +115,9 @@ pub(crate) enum TreeCommand {
         tree: PathBuf,
     },
     /// Write the part of a tree that one member needs. Asking a server for it says who you are
-    #[command(after_help = "Example:\n  ctree tree path group.tree --member 9c1f…e2 --out my.path")]
+    #[command(
+        after_help = "Example:\n  ctree tree path group.tree --member \"$(ctree key public my.key)\" --out my.path"
+    )]
     Path(ExtractPath),
     /// Print a tree's root, which is all that a verifier needs
     #[command(after_help = "Example:\n  ctree tree root group.tree > group.root")]
@@ -153,11 +159,20 @@ pub(crate) struct Change {
 }
 
 #[derive(Args)]
+pub(crate) struct Check {
+    /// The tree's file
+    pub(crate) tree: PathBuf,
+    /// The root that the tree must have, as a word or a file that holds it
+    #[arg(long)]
+    pub(crate) root: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub(crate) struct ExtractPath {
     /// The tree's file
     pub(crate) tree: PathBuf,
-    /// The member's public key
-    #[arg(long, value_name = "HEX")]
+    /// The member's public key, as ctpub1… or in hex
+    #[arg(long, value_name = "PUBLIC_KEY")]
     pub(crate) member: String,
     /// The file for the path
     #[arg(long, value_name = "PATH")]
@@ -168,20 +183,16 @@ pub(crate) struct ExtractPath {
 }
 
 #[derive(Args)]
-pub(crate) struct Statement {
-    /// Text that a proof is valid for. Without it, the message is empty
+pub(crate) struct StatementOptions {
+    /// Text that a proof is valid for. Without a message, it is empty
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    message: Option<String>,
+    pub(crate) message: Option<String>,
+    /// A file of any size whose exact bytes are the message; - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "message")]
+    pub(crate) message_file: Option<PathBuf>,
     /// The application and the occasion. A key has one nullifier in each scope
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     pub(crate) scope: Option<String>,
-}
-
-impl Statement {
-    pub(crate) fn context(&self) -> Context<'_> {
-        let context = Context::new(self.message.as_deref().unwrap_or_default().as_bytes());
-        (self.scope.as_ref()).map_or(context, |scope| context.in_scope(scope.as_bytes()))
-    }
 }
 
 #[derive(Args)]
@@ -192,7 +203,7 @@ pub(crate) struct Prove {
     #[arg(long)]
     pub(crate) key: PathBuf,
     #[command(flatten)]
-    pub(crate) statement: Statement,
+    pub(crate) statement: StatementOptions,
     /// The file for the proof
     #[arg(long, value_name = "PROOF")]
     pub(crate) out: PathBuf,
@@ -220,7 +231,7 @@ pub(crate) struct Verify {
     #[arg(long, value_name = "TIME", default_value = "1h", value_parser = parse_window, conflicts_with = "root")]
     pub(crate) window: Duration,
     #[command(flatten)]
-    pub(crate) statement: Statement,
+    pub(crate) statement: StatementOptions,
     /// Record each valid proof's nullifier here, and refuse one that is already here
     #[arg(long, value_name = "FILE", requires = "scope")]
     pub(crate) spent: Option<PathBuf>,

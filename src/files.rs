@@ -1,16 +1,17 @@
-//! Reads files within limits, and writes them whole or not at all.
+//! Reads files within limits, and says what a wrong one is.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use curve_trees::Kind;
-use tempfile::NamedTempFile;
+use curve_trees::text::MAX_WORD_FILE_LEN;
+use curve_trees::{Error, Kind, Root, SecretKey, Vesta};
 use zeroize::Zeroizing;
 
-use crate::input::{self, MAX_WORD_FILE_LEN, name_of};
+use crate::input;
 use crate::report::Failure;
+use crate::waiting::wait_for;
 
 /// Reads a file of this kind, up to one byte past `limit`. Of any other file it reads only the
 /// start, which is enough for a decoder to say what it is.
@@ -25,21 +26,55 @@ pub(crate) fn read_start(path: &Path, kind: Kind, limit: u64) -> io::Result<Vec<
 
 /// As much of a file as a word and its comments can take, wiped when dropped.
 fn read_short(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
-    let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_WORD_FILE_LEN));
-    File::open(path)?
-        .take(MAX_WORD_FILE_LEN as u64)
-        .read_to_end(&mut bytes)?;
-    Ok(bytes)
+    // On Windows, a tree or a spent file cannot be read while a part of it is locked.
+    wait_for(path, || {
+        let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_WORD_FILE_LEN));
+        File::open(path)?
+            .take(MAX_WORD_FILE_LEN as u64)
+            .read_to_end(&mut bytes)?;
+        Ok(bytes)
+    })
 }
 
-/// Parses the one word that a file holds, among blank lines and comments.
-pub(crate) fn read_word<T>(
+fn read_word<T>(
     path: &Path,
     expected: Kind,
-    parse: impl Fn(&str) -> Result<T, curve_trees::Error>,
+    parse: impl Fn(&[u8]) -> Result<T, Error>,
 ) -> Result<T, Failure> {
     let bytes = read_short(path).map_err(|error| Failure::in_file(path, error))?;
-    input::parse_word(&bytes, expected, parse).map_err(|cause| Failure::in_file(path, cause))
+    parse(&bytes).map_err(|error| Failure::in_file(path, input::blame(&bytes, expected, error)))
+}
+
+pub(crate) fn read_key(file: &Path) -> Result<SecretKey, Failure> {
+    read_word(file, Kind::SecretKey, SecretKey::from_file_bytes)
+}
+
+/// Takes the word or its file. A valid word is never taken for a file's name, so no file can stand
+/// in for it.
+pub(crate) fn read_root(argument: &Path) -> Result<Root, Failure> {
+    match Root::from_file_bytes(argument.to_string_lossy().as_bytes()) {
+        Ok(root) => Ok(root),
+        Err(Error::Malformed { .. }) if argument.exists() => {
+            read_word(argument, Kind::Root, Root::from_file_bytes)
+        }
+        Err(error) => Err(Failure::input(format!(
+            "--root: {error}; give the word that `ctree tree root` prints, or a file that holds it"
+        ))),
+    }
+}
+
+pub(crate) fn read_path(file: &Path) -> Result<curve_trees::Path, Failure> {
+    let limit = curve_trees::Path::<Vesta>::MAX_LEN;
+    let bytes = read_start(file, Kind::Path, limit as u64)
+        .map_err(|error| Failure::in_file(file, error))?;
+    if bytes.len() > limit {
+        return Err(Failure::in_file(
+            file,
+            format!("it is over the limit of {limit} bytes for a path"),
+        ));
+    }
+    curve_trees::Path::from_bytes(&bytes)
+        .map_err(|error| Failure::in_file(file, blame(file, Kind::Path, error)))
 }
 
 /// What a file holds, if it is anything that this command uses.
@@ -52,115 +87,4 @@ pub(crate) fn blame(path: &Path, expected: Kind, error: impl Display) -> String 
     // Only a regular file can be read twice.
     let start = path.is_file().then(|| read_short(path).ok()).flatten();
     input::blame(&start.unwrap_or_default(), expected, error)
-}
-
-/// Makes a new name durable. Not every system lets a folder be opened.
-pub(crate) fn sync_folder_of(path: &Path) {
-    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
-}
-
-fn folder_of(path: &Path) -> &Path {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    folder.unwrap_or(Path::new("."))
-}
-
-/// A file that is about to be written. Making one first finds a bad path before the work is done.
-pub(crate) struct Output<'a> {
-    path: &'a Path,
-    /// The real name of a file that may be replaced.
-    replaces: Option<PathBuf>,
-    secret: bool,
-}
-
-impl<'a> Output<'a> {
-    /// A new file that only its owner can read.
-    pub(crate) fn secret(path: &'a Path) -> Result<Self, Failure> {
-        if path.symlink_metadata().is_ok() {
-            return Err(Failure::in_file(
-                path,
-                "it exists, and a new key never replaces a file",
-            ));
-        }
-        Ok(Self {
-            path,
-            replaces: None,
-            secret: true,
-        })
-    }
-
-    /// With `force` it replaces a file, unless that is one of ours of another kind.
-    pub(crate) fn public(path: &'a Path, kind: Kind, force: bool) -> Result<Self, Failure> {
-        let refuse = |cause: &str| Err(Failure::in_file(path, cause));
-        let mut output = Self {
-            path,
-            replaces: None,
-            secret: false,
-        };
-        if path.symlink_metadata().is_ok() {
-            let Some(real) = fs::canonicalize(path).ok().filter(|real| real.is_file()) else {
-                return refuse("it exists, and is not a regular file");
-            };
-            let found = describe(path).map_err(|error| Failure::in_file(path, error))?;
-            if let Some(other) = found.filter(|found| *found != name_of(kind)) {
-                return refuse(&format!("it holds {other}, which a {kind} never replaces"));
-            }
-            if !force {
-                return refuse("it exists; add --force to replace it");
-            }
-            output.replaces = Some(real);
-        }
-        // Dropped at once, so that an interrupted command leaves nothing behind.
-        output.temporary().map_err(|error| output.failure(&error))?;
-        Ok(output)
-    }
-
-    pub(crate) fn write(self, bytes: &[u8]) -> Result<(), Failure> {
-        self.write_with(|file| fs::write(file, bytes).map_err(|error| self.failure(&error)))
-    }
-
-    /// Has `fill` write a temporary file, which takes the real name only if all goes well.
-    pub(crate) fn write_with<T>(
-        &self,
-        fill: impl FnOnce(&Path) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        let file = self.temporary().map_err(|error| self.failure(&error))?;
-        let result = fill(file.path())?;
-        let persist = || {
-            file.as_file().sync_all()?;
-            match &self.replaces {
-                Some(real) => {
-                    file.as_file()
-                        .set_permissions(real.metadata()?.permissions())?;
-                    file.persist(real)?
-                }
-                None => file.persist_noclobber(self.path)?,
-            };
-            Ok(())
-        };
-        persist().map_err(|error| self.failure(&error))?;
-        sync_folder_of(self.real_path());
-        Ok(result)
-    }
-
-    fn real_path(&self) -> &Path {
-        self.replaces.as_deref().unwrap_or(self.path)
-    }
-
-    fn temporary(&self) -> io::Result<NamedTempFile> {
-        let mut options = File::options();
-        options.write(true).create_new(true);
-        if self.secret {
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
-        tempfile::Builder::new()
-            .prefix(".ctree-")
-            .make_in(folder_of(self.real_path()), |path| options.open(path))
-    }
-
-    fn failure(&self, error: &io::Error) -> Failure {
-        Failure::in_file(self.path, format!("cannot write it: {error}"))
-    }
 }

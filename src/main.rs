@@ -6,14 +6,16 @@ mod demo;
 mod files;
 mod input;
 mod members;
+mod output;
 mod report;
-mod spent;
+mod statement;
 mod tree_file;
+mod waiting;
 
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command, KeyCommand, TreeCommand};
-use commands::{tree, verify};
+use commands::{key, prove, tree, verify};
 use report::Failure;
 
 fn main() -> ExitCode {
@@ -32,15 +34,16 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Demo { members } => demo::run(members as usize),
-        Command::Keygen { out } => commands::keygen(&out),
-        Command::Key(KeyCommand::Public { key }) => commands::public_key(&key),
+        Command::Keygen { out } => key::generate(&out),
+        Command::Key(KeyCommand::Public { key: file }) => key::public(&file),
         Command::Tree(TreeCommand::Create(arguments)) => tree::create(&arguments),
         Command::Tree(TreeCommand::Add(arguments)) => tree::add(&arguments),
         Command::Tree(TreeCommand::Remove(arguments)) => tree::remove(&arguments),
+        Command::Tree(TreeCommand::Check(arguments)) => tree::check(&arguments),
         Command::Tree(TreeCommand::Info { tree }) => tree::info(&tree),
         Command::Tree(TreeCommand::Root { tree }) => tree::root(&tree),
         Command::Tree(TreeCommand::Path(arguments)) => tree::path(&arguments),
-        Command::Prove(arguments) => commands::prove(&arguments),
+        Command::Prove(arguments) => prove::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
     }
 }

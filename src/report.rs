@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::input::SECRET_PREFIX;
 
@@ -55,7 +56,7 @@ impl Failure {
     pub(crate) fn report(&self) -> ExitCode {
         note(&self.message);
         if is_json() && !HAS_ANSWERED.load(Ordering::Relaxed) {
-            let _ = say(with_notes(json!({ "error": self.message })));
+            let _ = say_json(json!({ "error": self.message }));
         }
         ExitCode::from(self.status)
     }
@@ -68,22 +69,31 @@ impl From<curve_trees::Error> for Failure {
 }
 
 /// Prints a command's result, as text if there is any, or as JSON.
-pub(crate) fn answer(text: impl AsRef<str>, json: Value) -> Result<(), Failure> {
+pub(crate) fn answer(text: impl AsRef<str>, json: impl Serialize) -> Result<(), Failure> {
     HAS_ANSWERED.store(true, Ordering::Relaxed);
     match text.as_ref() {
-        _ if is_json() => say(with_notes(json)),
+        _ if is_json() => say_json(json),
         "" => Ok(()),
         text => say(text),
     }
 }
 
-fn with_notes(mut object: Value) -> Value {
-    object["notes"] = notes().into();
-    object
-}
-
-pub(crate) fn notes() -> Vec<String> {
-    NOTES.lock().expect("nothing panics under it").clone()
+fn say_json(result: impl Serialize) -> Result<(), Failure> {
+    #[derive(Serialize)]
+    struct WithNotes<T> {
+        #[serde(flatten)]
+        result: T,
+        notes: Vec<String>,
+    }
+    let notes = NOTES.lock().expect("nothing panics under it").clone();
+    let mut out = io::BufWriter::new(io::stdout());
+    let written = serde_json::to_writer(&mut out, &WithNotes { result, notes });
+    let written = written.map_err(io::Error::from);
+    check_printed(
+        written
+            .and_then(|()| writeln!(out))
+            .and_then(|()| out.flush()),
+    )
 }
 
 /// Says something that scripts should see too: on standard error, and in `--json`'s `notes`.
@@ -123,9 +133,13 @@ impl Drop for Progress {
     }
 }
 
-/// Prints a line. A reader that has gone away does not change the verdict.
 pub(crate) fn say(line: impl Display) -> Result<(), Failure> {
-    match writeln!(io::stdout(), "{line}") {
+    check_printed(writeln!(io::stdout(), "{line}"))
+}
+
+/// A reader that has gone away does not change the verdict.
+fn check_printed(result: io::Result<()>) -> Result<(), Failure> {
+    match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::input(format!(
             "cannot write to standard output: {error}"
         ))),
@@ -141,7 +155,8 @@ pub(crate) fn note(line: impl Display) {
 /// A file's name, in a form that cannot steer a terminal, forge a line or spill a key.
 pub(crate) fn shown(path: &Path) -> String {
     let name = path.to_string_lossy();
-    if let Some((before, digits)) = name.split_once(SECRET_PREFIX)
+    if let Some(start) = name.to_ascii_lowercase().find(SECRET_PREFIX)
+        && let (before, digits) = (&name[..start], &name[start + SECRET_PREFIX.len()..])
         && digits.bytes().take_while(u8::is_ascii_hexdigit).count() >= 16
     {
         return format!(

@@ -7,10 +7,11 @@ use curve_trees::storage::Database;
 use curve_trees::{Error, Kind, Shape, Tree};
 use serde_json::{Value, json};
 
-use crate::arguments::{Change, Create, ExtractPath};
-use crate::files::Output;
+use crate::arguments::{Change, Check, Create, ExtractPath};
+use crate::files;
 use crate::input::{self, counted};
 use crate::members::{self, MemberFile};
+use crate::output::Output;
 use crate::report::{Failure, Progress, answer, note, shown};
 use crate::tree_file::{self, TreeFile};
 
@@ -26,21 +27,18 @@ pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
         .map(|file| members::read(file, 0, capacity));
     let list = list.transpose()?.unwrap_or_default();
 
-    let _old = arguments
-        .force
-        .then(|| tree_file::hold(&arguments.tree))
-        .transpose()?;
     let progress = Progress::new(format!(
         "building a tree of {}",
         counted(list.keys().len(), "member")
     ));
-    let mut facts = output.write_with(|file| {
+    let build = |file: &Path| {
         let tree = Database::create(file)
             .map_err(Error::from)
             .and_then(|storage| Tree::create(storage, shape, list.keys()));
         tree.map(|tree| facts(&tree))
             .map_err(|error| explain(error, &arguments.tree, &list))
-    })?;
+    };
+    let mut facts = output.write_with(build, || tree_file::hold(&arguments.tree))?;
     drop(progress);
     note(format!(
         "{} holds {}, with {shape}",
@@ -86,7 +84,7 @@ fn change(
     apply: impl Fn(&mut TreeFile) -> Result<(), Error>,
 ) -> Result<(), Failure> {
     let count = counted(list.keys().len(), "member");
-    let reader = tree_file::read(file)?;
+    let reader = tree_file::read_before_change(file)?;
     Progress::during(format!("checking {count}"), || check(&reader))
         .map_err(|error| explain(error, file, list))?;
     drop(reader);
@@ -137,6 +135,27 @@ fn facts(tree: &TreeFile) -> Value {
 
 fn answer_with_root(facts: Value) -> Result<(), Failure> {
     answer(facts["root"].as_str().unwrap_or_default(), facts.clone())
+}
+
+pub(crate) fn check(arguments: &Check) -> Result<(), Failure> {
+    let expected = arguments
+        .root
+        .as_deref()
+        .map(files::read_root)
+        .transpose()?;
+    let file = &arguments.tree;
+    let tree = tree_file::read(file)?;
+    if expected.is_some_and(|root| root != tree.root()) {
+        let cause = format!("it has another root, {}", tree.root());
+        return Err(Failure::in_file(file, cause));
+    }
+    tree_file::check(file, &tree)?;
+    note(format!(
+        "{} is whole, and holds {} under its root",
+        shown(file),
+        counted(tree.len() as usize, "member")
+    ));
+    answer_with_root(facts(&tree))
 }
 
 pub(crate) fn info(file: &Path) -> Result<(), Failure> {

@@ -1,113 +1,115 @@
-//! Checks proofs as one batch, and spends their nullifiers.
+//! Checks proofs in batches, and spends their nullifiers.
 
-use std::path::Path;
+mod verdict;
+
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use curve_trees::{Error, Kind, Nullifier, Proof, Root, Verifier, Vesta};
-use serde_json::json;
+use curve_trees::{Context, Error, Kind, Proof, Root, SpentFile, Verifier, Vesta};
 
 use crate::arguments::Verify;
-use crate::input::{self, counted};
-use crate::report::{Failure, Progress, answer, shown};
-use crate::{files, spent, tree_file};
+use crate::report::{Failure, Progress, shown, warn};
+use crate::statement::Statement;
+use crate::{files, tree_file};
+use verdict::Verdict;
 
-enum Verdict {
-    Valid(Option<Nullifier>),
-    /// Valid, but not the nullifier's first use.
-    Spent(Nullifier),
-    Invalid(String),
-    Unreadable(String),
-}
+/// How many proofs are in memory at once. Of the others only the verdict is kept.
+const BATCH: usize = 256;
 
 pub(crate) fn run(arguments: &Verify) -> Result<(), Failure> {
-    let mut verdicts = Progress::during("verifying", || verdicts(arguments))?;
+    // The message may be slow to come, and a root may leave the window meanwhile.
+    let statement = Statement::read(&arguments.statement)?;
+    let mut checker = Checker {
+        roots: trusted_roots(arguments)?,
+        is_from_tree: arguments.trust.tree.is_some(),
+        context: statement.context(),
+        verifier: None,
+    };
+
+    let progress = Progress::new("verifying");
+    let mut verdicts = Vec::new();
+    for batch in arguments.proofs.chunks(BATCH) {
+        verdicts.extend(checker.check(batch)?);
+        let total = arguments.proofs.len();
+        progress.set(format!("verified {} of {total}", verdicts.len()));
+    }
+    drop(progress);
     if let Some(file) = &arguments.spent {
         spend(file, &mut verdicts)?;
     }
+    verdict::report(&arguments.proofs, &verdicts)
+}
 
-    let (mut lines, mut entries, mut refused, mut unreadable) = (Vec::new(), Vec::new(), 0, 0);
-    for (path, verdict) in arguments.proofs.iter().zip(verdicts) {
-        let (word, nullifier, cause) = match verdict {
-            Verdict::Valid(nullifier) => ("valid", nullifier, None),
-            Verdict::Spent(nullifier) => (
-                "invalid",
-                Some(nullifier),
-                Some(format!("its nullifier {nullifier} is already spent")),
-            ),
-            Verdict::Invalid(cause) => ("invalid", None, Some(cause)),
-            Verdict::Unreadable(cause) => ("unreadable", None, Some(cause)),
-        };
-        refused += usize::from(cause.is_some());
-        unreadable += usize::from(word == "unreadable");
-        let (file, nullifier) = (
-            shown(path),
-            nullifier.map(|nullifier| nullifier.to_string()),
-        );
-        lines.push(match (&cause, &nullifier) {
-            (Some(cause), _) => format!("{file}: {word}: {cause}"),
-            (None, Some(nullifier)) => format!("{file}: {word}, nullifier {nullifier}"),
-            (None, None) => format!("{file}: {word}"),
-        });
-        entries.push(json!({ "file": file, "valid": cause.is_none(), "nullifier": nullifier, "error": cause }));
-    }
-    answer(
-        lines.join("\n"),
-        json!({ "valid": refused == 0, "proofs": entries }),
-    )?;
-    let total = counted(arguments.proofs.len(), "proof");
-    match (unreadable, refused) {
-        (0, 0) => Ok(()),
-        (0, _) => Err(Failure::refusal(format!("refused {refused} of {total}"))),
-        _ => Err(Failure::input(format!(
-            "could not read {unreadable} of {total}"
-        ))),
+/// The current root first.
+fn trusted_roots(arguments: &Verify) -> Result<Vec<Root>, Failure> {
+    match (&arguments.trust.root, &arguments.trust.tree) {
+        (Some(root), _) => Ok(vec![files::read_root(root)?]),
+        (_, Some(file)) => {
+            let roots = tree_file::read(file)?.recent_roots(SystemTime::now(), arguments.window);
+            roots.map_err(|error| Failure::in_file(file, error))
+        }
+        (None, None) => unreachable!("the command line needs one"),
     }
 }
 
-fn verdicts(arguments: &Verify) -> Result<Vec<Verdict>, Failure> {
-    let roots = match (&arguments.trust.root, &arguments.trust.tree) {
-        (Some(root), _) => vec![read_root(root)?],
-        (_, Some(file)) => {
-            let roots = tree_file::read(file)?.recent_roots(SystemTime::now(), arguments.window);
-            roots.map_err(|error| Failure::in_file(file, error))?
+struct Checker<'a> {
+    roots: Vec<Root>,
+    is_from_tree: bool,
+    context: Context<'a>,
+    /// Made for the first proof that needs it, since a wide shape's keys take seconds to derive.
+    verifier: Option<Verifier>,
+}
+
+impl Checker<'_> {
+    fn check(&mut self, files: &[PathBuf]) -> Result<Vec<Verdict>, Error> {
+        let mut proofs = Vec::new();
+        for file in files {
+            let proof = self.read(file);
+            if let (Ok((root, _)), None) = (&proof, &self.verifier) {
+                self.verifier = Some(Verifier::new(root.shape())?);
+            }
+            proofs.push(proof);
         }
-        (None, None) => unreachable!("the command line needs one"),
-    };
-    let read = |path: &Path| {
-        let bytes = files::read_start(path, Kind::Proof, Proof::<Vesta>::MAX_LEN as u64);
+        let readable = proofs.iter().flatten();
+        let batch = Vec::from_iter(readable.map(|(root, proof)| (root, self.context, proof)));
+        let mut results = match &self.verifier {
+            Some(verifier) => verifier.verify_batch(&batch),
+            None => Vec::new(),
+        }
+        .into_iter();
+        let mut next_verdict = || match results.next().expect("each proof has a result") {
+            Ok(verified) => Verdict::Valid(verified.nullifier()),
+            Err(cause) => Verdict::Invalid(cause.to_string()),
+        };
+        let verdicts = proofs.into_iter().map(Result::err);
+        Ok(verdicts
+            .map(|refusal| refusal.unwrap_or_else(&mut next_verdict))
+            .collect())
+    }
+
+    /// The proof and its root, or the verdict if that is plain without the keys.
+    fn read(&self, file: &Path) -> Result<(Root, Proof), Verdict> {
+        let bytes = files::read_start(file, Kind::Proof, Proof::<Vesta>::MAX_LEN as u64);
         let bytes = bytes.map_err(|error| Verdict::Unreadable(error.to_string()))?;
         let proof = Proof::from_bytes(&bytes)
-            .map_err(|error| Verdict::Invalid(files::blame(path, Kind::Proof, error)))?;
-        match (
-            roots.iter().find(|root| proof.is_for(root)),
-            &arguments.trust.tree,
-        ) {
-            (None, Some(_)) => Err(Verdict::Invalid(
-                "the proof is for another tree, or for a root that was replaced before the window"
-                    .into(),
-            )),
-            (root, _) => Ok((root.unwrap_or(&roots[0]), proof)),
+            .map_err(|error| Verdict::Invalid(files::blame(file, Kind::Proof, error)))?;
+        let root = match self.roots.iter().find(|root| proof.is_for(root)) {
+            Some(root) => *root,
+            None if self.is_from_tree => {
+                return Err(Verdict::Invalid(
+                    "the proof is for another tree, or for a root that was replaced before the window"
+                        .into(),
+                ));
+            }
+            None => self.roots[0],
+        };
+        // A verifier makes the same checks, and faster in a batch.
+        if self.verifier.is_none() {
+            let checked = proof.precheck(&root, self.context);
+            checked.map_err(|cause| Verdict::Invalid(cause.to_string()))?;
         }
-    };
-    let proofs: Vec<_> = arguments.proofs.iter().map(|path| read(path)).collect();
-    let context = arguments.statement.context();
-    let batch: Vec<_> = proofs
-        .iter()
-        .flatten()
-        .map(|(root, proof)| (*root, context, proof))
-        .collect();
-    let mut results = Verifier::new(roots[0].shape())?
-        .verify_batch(&batch)
-        .into_iter();
-    let verdict = |proof: Result<_, Verdict>| {
-        proof
-            .err()
-            .unwrap_or_else(|| match results.next().expect("each proof has a result") {
-                Ok(verified) => Verdict::Valid(verified.nullifier()),
-                Err(cause) => Verdict::Invalid(cause.to_string()),
-            })
-    };
-    Ok(proofs.into_iter().map(verdict).collect())
+        Ok((root, proof))
+    }
 }
 
 /// Comes before any output, so that no proof is called valid until its nullifier is on disk.
@@ -121,27 +123,24 @@ fn spend(file: &Path, verdicts: &mut [Verdict]) -> Result<(), Failure> {
     if valid.is_empty() {
         return Ok(());
     }
-    let are_new = Progress::during(format!("checking {}", shown(file)), || {
-        spent::spend(file, &nullifiers)
-    });
-    let are_new = are_new.map_err(|error| Failure::in_file(file, error))?;
+    let explain = |error| match error {
+        Error::Storage(_) => Failure::in_file(file, error),
+        _ => Failure::in_file(file, files::blame(file, Kind::Spent, error)),
+    };
+    let doing = format!("checking {}", shown(file));
+    let spent = Progress::during(&doing, || SpentFile::open(file)).map_err(explain)?;
+    if spent.is_new() {
+        warn(format!(
+            "created {}, in which no nullifier is spent yet; if you meant another file, \
+             everyone can prove again",
+            shown(file)
+        ));
+    }
+    let are_new = Progress::during(&doing, || spent.spend_once(&nullifiers)).map_err(explain)?;
     for ((verdict, nullifier), is_new) in valid.into_iter().zip(nullifiers).zip(are_new) {
         if !is_new {
             *verdict = Verdict::Spent(nullifier);
         }
     }
     Ok(())
-}
-
-/// A valid word is never taken for a file's name, so no file can stand in for it.
-fn read_root(argument: &Path) -> Result<Root, Failure> {
-    match input::content(&argument.to_string_lossy()).parse() {
-        Ok(root) => Ok(root),
-        Err(Error::Malformed { .. }) if argument.exists() => {
-            files::read_word(argument, Kind::Root, str::parse)
-        }
-        Err(error) => Err(Failure::input(format!(
-            "--root: {error}; give the word that `ctree tree root` prints, or a file that holds it"
-        ))),
-    }
 }

@@ -10,7 +10,7 @@ use rand::rngs::StdRng;
 use crate::Folder;
 
 impl Folder {
-    fn write_many(&self, name: &str, seed: u64, count: usize) {
+    pub(crate) fn write_many(&self, name: &str, seed: u64, count: usize) {
         let mut rng = StdRng::seed_from_u64(seed);
         let key = |_| format!("{}\n", SecretKey::<Vesta>::generate(&mut rng).public_key());
         self.write(name, (0..count).map(key).collect::<String>());
@@ -237,7 +237,7 @@ fn a_damaged_tree_gives_an_error_or_the_right_answer() {
         match run.status {
             0 => assert_eq!(run.stdout.trim_end(), root),
             status => assert!(
-                status <= 2 && run.stderr.starts_with("ctree: "),
+                status == 2 && run.stderr.starts_with("ctree: "),
                 "{}",
                 run.stderr
             ),

@@ -4,6 +4,8 @@ mod bad_input;
 mod changes;
 mod lists;
 mod spent;
+mod statements;
+mod trees;
 mod workflow;
 
 use std::fs;

@@ -27,13 +27,9 @@ fn a_repeat_is_refused_within_a_call_across_calls_and_after_the_tree_grows() {
         lines[2],
         format!("a2: invalid: its nullifier {nullifier} is already spent")
     );
-    assert_eq!(
-        (run.status, folder.text("spent")),
-        (
-            1,
-            format!("ctree spent nullifiers, version 1\n{nullifier}\n")
-        )
-    );
+    assert!(run.status == 1 && run.stderr.contains("created spent"));
+    let start = format!("ctree spent nullifiers, version 2, count 00000001\n{nullifier} ");
+    assert!(folder.text("spent").starts_with(&start));
 
     folder.write("c.txt", folder.public("c"));
     folder.ok("tree add t --members c.txt");
@@ -42,7 +38,8 @@ fn a_repeat_is_refused_within_a_call_across_calls_and_after_the_tree_grows() {
         nullifier
     );
     folder.fails(&format!("{VERIFY} a3"), 1, "already spent");
-    folder.ok(&format!("{VERIFY} b1"));
+    let second = folder.json(&format!("{VERIFY} b1"));
+    assert!(second["valid"] == true && second["notes"] == serde_json::json!([]));
     folder.ok("prove --tree t --key a.key --scope next --out a4");
     folder.ok("verify --tree t --scope next --spent spent a4");
 }
@@ -99,7 +96,8 @@ fn a_torn_or_edited_file_forgets_nothing_and_another_file_is_left_alone() {
         "\u{feff}{header}\r\n\r\n{} # Monday\r\n",
         nullifier.to_uppercase()
     );
-    for text in [format!("{clean}12ab"), clean.trim_end().into(), edited] {
+    let old = format!("ctree spent nullifiers, version 1\n{}\n", &nullifier[..64]);
+    for text in [format!("{clean}12ab"), clean.trim_end().into(), edited, old] {
         folder.write("spent", text);
         folder.fails(&format!("{VERIFY} a2"), 1, "already spent");
         folder.ok(&format!("{VERIFY} b1"));
@@ -112,6 +110,12 @@ fn a_torn_or_edited_file_forgets_nothing_and_another_file_is_left_alone() {
     );
     folder.write("spent", format!("{header}\n{}\n", &nullifier[1..]));
     folder.fails(&format!("{VERIFY} a1"), 2, "line 2: it is not a nullifier");
+    let other_digit = if nullifier.starts_with('0') { 1 } else { 0 };
+    folder.write(
+        "spent",
+        format!("{header}\n{other_digit}{}\n", &nullifier[1..]),
+    );
+    folder.fails(&format!("{VERIFY} a1"), 2, "line 2: its checksum is wrong");
     for (name, found) in [
         ("t", "a tree"),
         ("a.key", "a secret key"),

@@ -118,3 +118,35 @@ fn the_demo_proves_and_shows_three_refusals() {
     assert!(output.contains("300 members") && output.contains("size of the proof"));
     assert_eq!(output.matches("  refused: ").count(), 3);
 }
+
+#[test]
+fn the_checked_form_of_a_key_names_the_same_member() {
+    let folder = Folder::with_proof();
+    let checked = folder.ok("key public a.key");
+    assert!(checked.starts_with("ctpub1") && checked.len() == 67);
+    assert_eq!(folder.json("key public a.key")["hex"], folder.public("a"));
+    let path = |member: &str| format!("tree path t --member {member} --out a.path --force");
+    assert_eq!(folder.ok(&path(&checked)), folder.text("root"));
+    folder.fails(&path(&checked.replacen("1q", "1p", 1)), 2, "it has a typo");
+    folder.fails("key public root", 2, "expected a secret key, found a root");
+}
+
+#[test]
+fn an_upper_cased_key_or_root_is_still_one() {
+    let folder = Folder::with_proof();
+    for name in ["a.key", "root"] {
+        folder.write(&format!("upper-{name}"), folder.text(name).to_uppercase());
+    }
+    assert_eq!(
+        folder.ok("key public upper-a.key"),
+        folder.ok("key public a.key")
+    );
+    assert_eq!(folder.ok("verify --root upper-root p"), "p: valid");
+    folder.fails(
+        "tree info upper-a.key",
+        2,
+        "expected a tree, found a secret key",
+    );
+    let in_place_of_a_name = format!("key public {}", folder.secret().to_uppercase());
+    folder.fails(&in_place_of_a_name, 2, "in place of a file's name");
+}

@@ -31,18 +31,16 @@ impl SecretKey {
     /// Reads what `toFile` or `ctree keygen` wrote.
     #[wasm_bindgen(js_name = fromFile)]
     pub fn from_file(file: Vec<u8>) -> Result<SecretKey, JsError> {
-        let (file, parse) = (
-            zeroize::Zeroizing::new(file),
-            curve_trees::SecretKey::from_secret_text,
-        );
-        let key = input::parse_word(&file, Kind::SecretKey, parse);
-        key.map(Self).map_err(|cause| JsError::new(&cause))
+        let file = zeroize::Zeroizing::new(file);
+        let key = curve_trees::SecretKey::from_file_bytes(&file);
+        key.map(Self)
+            .map_err(|error| JsError::new(&input::blame(&file, Kind::SecretKey, error)))
     }
 
     /// The text of the key's file, which is not encrypted.
     #[wasm_bindgen(js_name = toFile)]
     pub fn to_file(&self) -> String {
-        input::key_file(&self.0).as_str().into()
+        self.0.to_file_text().as_str().into()
     }
 
     /// The public key as 64 hex digits.

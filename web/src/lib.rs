@@ -5,7 +5,6 @@
 /// The command's own readers, so that both accept the same files.
 #[path = "../../src"]
 mod command {
-    #[expect(dead_code, reason = "only the command reads spent files")]
     pub(crate) mod input;
 }
 mod keys;

@@ -105,8 +105,9 @@ impl Root {
     /// Reads a file that holds the word from `toString` or `ctree tree root`.
     #[wasm_bindgen(js_name = fromFile)]
     pub fn from_file(file: &[u8]) -> Result<Root, JsError> {
-        let root = input::parse_word(file, Kind::Root, str::parse);
-        root.map(Self).map_err(|cause| JsError::new(&cause))
+        let root = curve_trees::Root::from_file_bytes(file);
+        root.map(Self)
+            .map_err(|error| JsError::new(&input::blame(file, Kind::Root, error)))
     }
 
     /// The root as one word.
