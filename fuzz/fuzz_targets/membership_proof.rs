@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use ctree_fuzz::membership::{keys, members, shape};
 use ctree_fuzz::{rng, seed};
-use curve_trees::{Context, Leaf, Possession, Proof, Prover, PublicKey, Root, Tree, Verifier};
+use curve_trees::{
+    Context, Leaf, Opening, Possession, Proof, Prover, PublicKey, Root, Tree, Verifier,
+};
 
 struct Sample {
     verifier: Verifier,
@@ -37,10 +39,12 @@ libfuzzer_sys::fuzz_target!(init: seed!([&SAMPLE.proof, &SAMPLE.possession]), |b
         assert_eq!(proof.to_bytes(), bytes);
         let verdict = SAMPLE.verifier.verify(&SAMPLE.root, context(), &proof);
         assert_eq!(verdict.is_ok(), bytes == SAMPLE.proof);
+        let precheck = proof.precheck(&SAMPLE.root, context());
+        assert_eq!(precheck.is_ok(), bytes == SAMPLE.proof);
     }
     if let Ok(possession) = Possession::from_bytes(bytes) {
         assert_eq!(possession.to_bytes(), bytes);
-        let leaf = Leaf::issue(&SAMPLE.member, &possession, b"issuer", &[]);
+        let leaf = Leaf::issue_blinded(&SAMPLE.member, &possession, b"issuer", &Opening::new(&[], rng()));
         assert_eq!(leaf.is_ok(), bytes == SAMPLE.possession);
     }
 });

@@ -9,7 +9,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use ctree_fuzz::membership::{hash, members, shape};
 use ctree_fuzz::seed;
 use curve_trees::storage::{Change, Storage};
-use curve_trees::{PublicKey, Tree, Vesta};
+use curve_trees::{Error, Path, PublicKey, Tree, Vesta};
 
 const CHECKSUM_LEN: usize = 16;
 
@@ -29,6 +29,10 @@ impl Storage for Records {
             self.0.extend(value.map(|value| (key, value)));
         }
         Ok(())
+    }
+
+    fn count(&self) -> io::Result<Option<u64>> {
+        Ok(Some(self.0.len() as u64))
     }
 }
 
@@ -75,7 +79,13 @@ libfuzzer_sys::fuzz_target!(init: seed!([sample()]), |bytes: &[u8]| {
     };
     let _ = tree.recent_roots(UNIX_EPOCH, Duration::MAX);
     if let Ok(path) = tree.path(&MEMBERS[4]) {
+        // A path that is handed out must lead to the root when it is computed again.
+        let path = Path::<Vesta>::from_bytes(&path.to_bytes()).unwrap();
         assert_eq!(path.root(), tree.root());
+    }
+    let is_whole = tree.check().is_ok();
+    for member in MEMBERS.iter().filter(|_| is_whole) {
+        assert!(matches!(tree.path(member), Ok(_) | Err(Error::NotAMember)));
     }
     for change in 0..3 {
         let mut tree = tree.clone();
