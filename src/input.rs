@@ -7,15 +7,10 @@ pub(crate) mod members;
 use std::fmt::Display;
 
 use curve_trees::text::lower_case_start;
-pub(crate) use curve_trees::text::{content, text_encoding};
+pub(crate) use curve_trees::text::{SPENT_PREFIX, content, text_encoding};
 use curve_trees::{Error, Kind, PublicKey};
 
 pub(crate) const SECRET_PREFIX: &str = "ctsecret_";
-
-pub(crate) mod spent {
-    pub(crate) const NAME: &str = "a file of spent nullifiers";
-    pub(crate) const PREFIX: &str = "ctree spent nullifiers, version ";
-}
 
 pub(crate) fn parse_key(text: &str) -> Result<PublicKey, Error> {
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
@@ -29,7 +24,7 @@ pub(crate) fn describe(bytes: &[u8]) -> Option<String> {
     match Kind::of(bytes).or_else(|| Kind::of(text.as_bytes())) {
         Some(kind) => Some(name_of(kind)),
         None if text.contains(SECRET_PREFIX) => Some(name_of(Kind::SecretKey)),
-        None if text.contains(spent::PREFIX) => Some(name_of(Kind::Spent)),
+        None if text.contains(SPENT_PREFIX) => Some(name_of(Kind::Spent)),
         None => words
             .any(|word| parse_key(word).is_ok())
             .then(|| "a list of members".into()),

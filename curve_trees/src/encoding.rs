@@ -11,12 +11,12 @@ use zeroize::Zeroizing;
 
 use crate::curve::check_curve;
 use crate::hash::checksum;
+use crate::text::SPENT_PREFIX;
 use crate::{Curve, Error, Shape};
 
 const MAGIC: &[u8] = b"ctree";
 /// How `redb` starts a file.
 pub(crate) const DATABASE_MAGIC: &[u8] = b"redb\x1a\x0a\xa9\x0d\x0a";
-pub(crate) const SPENT_PREFIX: &str = "ctree spent nullifiers, version ";
 pub(crate) const CHECKSUM_LEN: usize = 32;
 const WORD_CHECKSUM_LEN: usize = 4;
 /// No word is longer, so a reader never needs to grow a buffer that holds a secret.

@@ -1,4 +1,4 @@
-//! The files that hold one word, a secret key or a root, as editors and shells save them.
+//! Text files as editors and shells save them, and those that hold one word: a secret key or a root.
 //!
 //! The command's own readers share the public items.
 
@@ -7,6 +7,8 @@ use zeroize::Zeroizing;
 
 use crate::{Error, Kind};
 
+/// How a file of spent nullifiers starts.
+pub const SPENT_PREFIX: &str = "ctree spent nullifiers, version ";
 /// Far more than a word and its comments need. The rest of such a file is not read.
 pub const MAX_WORD_FILE_LEN: usize = 1 << 14;
 

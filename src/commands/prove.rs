@@ -21,8 +21,8 @@ pub(crate) fn run(arguments: &Prove) -> Result<(), Failure> {
     let output = Output::public(&arguments.out, Kind::Proof, arguments.force)?;
     let statement = Statement::read(&arguments.statement)?;
     match most_members {
-        ..=1 => warn("warning: this group has only 1 member, so the proof shows that you made it"),
-        ..TINY_BELOW => warn(format!(
+        0 | 1 => warn("warning: this group has only 1 member, so the proof shows that you made it"),
+        2..TINY_BELOW => warn(format!(
             "warning: this group has only {most_members} members, \
              so the proof says that you are one of those {most_members}"
         )),

@@ -22,10 +22,10 @@ use std::io::{self, Read};
 
 use curve_trees::Kind;
 
+use lines::Lines;
 use reader::{Reader, Unread};
 use table::Table;
 
-pub(crate) use lines::Lines;
 pub(crate) use list::MemberList;
 
 /// A change is worked out in memory, at about 200 bytes a member.
@@ -56,8 +56,8 @@ fn refuse_other_files(start: &[u8]) -> io::Result<()> {
     let is_workbook = WORKBOOK_STARTS.iter().any(|mark| start.starts_with(mark));
     let found = match Kind::of(start) {
         None if is_workbook => "workbook or an archive; save the list as CSV".into(),
-        // That is text, and is refused by its line.
-        None | Some(Kind::SecretKey) => return Ok(()),
+        // These are text, and are refused by their line.
+        None | Some(Kind::SecretKey | Kind::Spent) => return Ok(()),
         Some(kind) => kind.to_string(),
     };
     Err(io::Error::other(format!(

@@ -10,9 +10,8 @@
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
-use crate::encoding::SPENT_PREFIX;
 use crate::hash::checksum;
-use crate::text::{content, text_encoding};
+use crate::text::{SPENT_PREFIX, content, text_encoding};
 use crate::{Error, Kind, Nullifier};
 
 const MAX_LINES: u64 = 1 << 26;

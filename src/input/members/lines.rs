@@ -13,7 +13,7 @@ pub(super) const MAX_LINE_LEN: usize = 4096;
 const LOOKAHEAD: usize = 2 * MAX_LINE_LEN;
 const BUFFER_LEN: usize = 1 << 16;
 
-pub(crate) struct Lines<'a> {
+pub(super) struct Lines<'a> {
     /// UTF-8, without a byte-order mark.
     source: Box<dyn Read + 'a>,
     is_drained: bool,
@@ -25,7 +25,7 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn new(mut source: impl Read + 'a) -> io::Result<Self> {
+    pub(super) fn new(mut source: impl Read + 'a) -> io::Result<Self> {
         let mut start = Vec::new();
         source.by_ref().take(3).read_to_end(&mut start)?;
         let text = DecodeReaderBytesBuilder::new()
@@ -43,7 +43,7 @@ impl<'a> Lines<'a> {
     }
 
     /// That of the last line read, from 1.
-    pub(crate) fn number(&self) -> u32 {
+    pub(super) fn number(&self) -> u32 {
         self.number
     }
 
@@ -64,7 +64,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Returns whether the line had an end, so that another may follow.
-    pub(crate) fn read(&mut self, line: &mut String) -> io::Result<bool> {
+    pub(super) fn read(&mut self, line: &mut String) -> io::Result<bool> {
         self.number += 1;
         let number = self.number;
         if number > MAX_LINES {

@@ -1,10 +1,10 @@
 //! Finds the one key among the cells of a row or the strings of a JSON entry.
 
-use curve_trees::PublicKey;
+use curve_trees::{Kind, PublicKey};
 
 use super::lookalike;
 use super::words::{find_in_any_case, is_checked_like, is_decimal, is_key_like, tokens};
-use crate::input::{SECRET_PREFIX, parse_key, spent};
+use crate::input::{SECRET_PREFIX, SPENT_PREFIX, parse_key};
 
 pub(super) const NO_KEY: &str =
     "not a valid public key: nothing there is 64 hex digits or starts with ctpub1";
@@ -41,8 +41,11 @@ pub(super) fn parse(text: &str) -> Row {
     if find_in_any_case(text, SECRET_PREFIX).is_some() {
         return Row::Fault("expected a public key, found a secret key".into());
     }
-    if text.contains(spent::PREFIX) {
-        return Row::Fault(format!("expected a list of members, found {}", spent::NAME));
+    if text.contains(SPENT_PREFIX) {
+        return Row::Fault(format!(
+            "expected a list of members, found a {}",
+            Kind::Spent
+        ));
     }
     let candidates: Vec<_> = tokens(text).filter(|token| is_key_like(token)).collect();
     match candidates[..] {
