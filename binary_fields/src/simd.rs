@@ -7,6 +7,7 @@
 #[cfg(target_arch = "aarch64")]
 mod arm;
 mod portable;
+mod unrolled;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -15,6 +16,7 @@ use std::ops::{BitXor, Shl, Shr};
 #[cfg(target_arch = "aarch64")]
 pub(crate) use arm::Neon;
 pub(crate) use portable::Portable;
+pub(crate) use unrolled::unrolled;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::{Avx2, Avx512, Sse};
 
@@ -112,26 +114,6 @@ pub(crate) trait Products<V>: Copy + BitXor<Output = Self> {
 pub(crate) fn xor_each<V: Words, const N: usize>(mut a: [V; N], b: [V; N]) -> [V; N] {
     unrolled!(I in 0..N => { a[I] = a[I] ^ b[I] });
     a
-}
-
-/// A loop below 8, written out so that its index is a constant in each turn. Leaving such loops to
-/// the optimiser triples the build time.
-macro_rules! unrolled {
-    ($index:ident in $start:tt..$end:expr => $body:block) => {
-        unrolled!(@ $index, $start, $end, $body, 0 1 2 3 4 5 6 7)
-    };
-    (@ $index:ident, $start:tt, $end:expr, $body:block, $($value:literal)*) => {{$(
-        #[allow(unconditional_panic, clippy::out_of_bounds_indexing, reason = "turns past the end never run")]
-        if const { $crate::simd::within($value, $start, $end) } {
-            const $index: usize = $value;
-            $body
-        }
-    )*}};
-}
-pub(crate) use unrolled;
-
-pub(crate) const fn within(value: usize, start: usize, end: usize) -> bool {
-    start <= value && value < end
 }
 
 /// [`Indices`] from a formula, at compile time.

@@ -3,18 +3,8 @@
 //! Each lane holds one row's number, in N limbs. Every function that touches a vector is inlined
 //! into [`Lanes::enable`], so none is called from a closure that might not be.
 
-/// A loop over `0..count`, for a count up to 9, written out so that vectors stay in registers.
-macro_rules! unrolled {
-    ($i:ident < $count:expr, $body:expr) => {
-        unrolled!($i, $count, $body, 0 1 2 3 4 5 6 7 8)
-    };
-    ($i:ident, $count:expr, $body:expr, $($value:literal)*) => {{
-        $(if const { $value < $count } {
-            let $i = const { if $value < $count { $value } else { 0 } };
-            $body;
-        })*
-    }};
-}
+#[macro_use]
+mod unrolled;
 
 mod avx2;
 mod bind;
