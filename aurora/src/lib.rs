@@ -3,6 +3,8 @@
 #[cfg(test)]
 mod cheating;
 mod error;
+#[cfg(test)]
+mod extraction;
 mod proof;
 mod prover;
 mod r1cs;

@@ -3,7 +3,7 @@
 use additive_fft::parallel;
 use binary_fields::{BinaryField, Kernels};
 use fri::HashTranscript;
-use fri::oracle::{Oracle, blind, mask};
+use fri::oracle::{Oracle, blind, hedge, mask};
 use rand_core::CryptoRng;
 
 use crate::r1cs::expect_satisfied;
@@ -19,6 +19,9 @@ pub(crate) struct Encoded<F> {
 
 impl<F: BinaryField> Aurora<F> {
     /// Proves that the assignment satisfies the system. The proof holds only for this `message`.
+    ///
+    /// The system, the assignment and the message are hashed into the bytes from `rng`. So a
+    /// generator that repeats shows only that the same witness proved the same statement twice.
     pub fn prove(
         &self,
         assignment: &Assignment<F>,
@@ -28,8 +31,15 @@ impl<F: BinaryField> Aurora<F> {
         let z = self.r1cs.z(assignment)?;
         let products = self.r1cs.products(&z);
         expect_satisfied(&products)?;
-        let encoded = self.encode(z, products, rng)?;
-        self.argue(&encoded, self.statement(&assignment.public, message), rng)
+        let statement = self.statement(&assignment.public, message);
+        if self.blinding == 0 {
+            // Without zero knowledge nothing is drawn.
+            let encoded = self.encode(z, products, rng)?;
+            return self.argue(&encoded, statement, rng);
+        }
+        let mut hedged = hedge(rng, &statement, &[&assignment.private]);
+        let encoded = self.encode(z, products, &mut hedged)?;
+        self.argue(&encoded, statement, &mut hedged)
     }
 
     pub(crate) fn encode(

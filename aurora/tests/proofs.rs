@@ -258,26 +258,23 @@ fn malformed_bytes_are_refused() {
 
 /// A change to these bytes is a change of format, and needs a new version.
 #[test]
-fn the_frozen_proof_still_verifies_and_is_still_made() {
-    let (_, _, bytes) = proved::<F>([10, 1, 10], &quick().hash(Hash::Sha3));
-    assert!(bytes == include_bytes!("frozen/proof-v1.bin"));
+fn the_frozen_proofs_in_zero_knowledge_still_verify() {
+    let samples: [(&[u8], _, _); 2] = [
+        (include_bytes!("frozen/proof-v1.bin"), 10, Hash::Sha3),
+        (include_bytes!("frozen/folded-v1.bin"), 600, Hash::Blake3),
+    ];
+    for (frozen, size, hash) in samples {
+        let (r1cs, assignment) = random_system::<F>([size, 1, size]);
+        let aurora = Aurora::with_settings(r1cs, &quick().hash(hash)).unwrap();
+        assert_eq!(verify(&aurora, &assignment.public, frozen), Ok(()));
+    }
 }
 
 #[test]
-fn so_do_the_frozen_ones_with_a_folded_layer_and_with_other_settings() {
-    let samples = [
-        ("folded-v1.bin", 600, quick()),
-        (
-            "gao-mateer-v1.bin",
-            10,
-            quick().fft(Fft::GaoMateer).zero_knowledge(false),
-        ),
-    ];
-    for (name, size, settings) in samples {
-        let (_, _, bytes) = proved::<F>([size, 1, size], &settings);
-        let path = format!("{}/tests/frozen/{name}", env!("CARGO_MANIFEST_DIR"));
-        assert!(bytes == std::fs::read(path).unwrap(), "{name}");
-    }
+fn the_frozen_proof_without_zero_knowledge_still_verifies_and_is_still_made() {
+    let settings = quick().fft(Fft::GaoMateer).zero_knowledge(false);
+    let (_, _, bytes) = proved::<F>([10, 1, 10], &settings);
+    assert!(bytes == include_bytes!("frozen/gao-mateer-v1.bin"));
 }
 
 /// Proofs do not store these, so stored ones verify only while they are derived as they were.

@@ -8,10 +8,10 @@ use binary_fields::{BinaryField, Gf192};
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 
-use crate::commitment::divide_by_linear;
 use crate::engine::{Cpu, Engine, Folding, Tree};
 use crate::merkle::SaltKey;
 use crate::oracle::verify_claims;
+use crate::quotient::divide_by_linear;
 use crate::wire::{PROOF, header};
 use crate::{Builder, Commitment, Error, Parameters, Prover, Transcript};
 

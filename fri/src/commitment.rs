@@ -4,13 +4,16 @@
 //! near several polynomials, so a commitment also holds their values at a point drawn from its cap.
 //! Every opening includes that point, which leaves one candidate for all of them.
 
-use binary_fields::{BinaryField, Kernels};
+use binary_fields::BinaryField;
+use rand_chacha::ChaCha12Rng;
 use rand_core::CryptoRng;
 
-use crate::error::{expect_count, expect_within, zeros};
-use crate::oracle::{Cap, Oracle, mask};
+use crate::error::{expect_count, expect_within};
+use crate::hedge::{WitnessDigest, random_elements};
+use crate::oracle::{Cap, Oracle};
 use crate::parameters::MAX_COUNT;
 use crate::prover::lengths;
+use crate::quotient::{LinearDivisor, divide_by_linear, evaluate};
 use crate::transcript::absorb_numbers;
 use crate::wire::{Kind, PROOF, Reader, element_bytes, header, put_elements};
 use crate::{Error, Parameters, Proof, Prover, Transcript, verifier};
@@ -22,15 +25,17 @@ const COMMITMENT: Kind = Kind(*b"friC", "a FRI commitment");
 pub struct Commitment<F: BinaryField> {
     parameters: Parameters<F>,
     degree_bounds: Vec<usize>,
-    cap: Cap,
-    samples: Vec<F>,
+    pub(crate) cap: Cap,
+    pub(crate) samples: Vec<F>,
 }
 
 /// Polynomials and their codewords, as the prover keeps them.
 pub struct Committed<F: BinaryField> {
     commitment: Commitment<F>,
-    polynomials: Vec<Vec<F>>,
-    oracle: Oracle<F>,
+    pub(crate) polynomials: Vec<Vec<F>>,
+    pub(crate) oracle: Oracle<F>,
+    /// Of the polynomials, in zero knowledge.
+    pub(crate) witness: Option<WitnessDigest>,
 }
 
 impl<F: BinaryField> Committed<F> {
@@ -52,6 +57,12 @@ impl<F: BinaryField> std::fmt::Debug for Committed<F> {
 impl<F: BinaryField> Prover<F> {
     /// Commits to 1 to 1,024 polynomials in monomial coefficients. The degree bound of each is its
     /// number of coefficients. Here and below, `rng` is used only for zero knowledge.
+    ///
+    /// **This does not hide the polynomials.** The commitment holds a value of each, and every proof
+    /// shows [many more](Parameters::revealed_points). Use [`hiding`](crate::hiding) for a secret.
+    ///
+    /// The salts are drawn from `rng` as it is, so the same polynomials and seed give the same
+    /// commitment in every release.
     pub fn commit(
         &self,
         polynomials: &[&[F]],
@@ -65,6 +76,7 @@ impl<F: BinaryField> Prover<F> {
             samples: Vec::new(),
         };
         commitment.samples = evaluate(polynomials, commitment.sample_point());
+        let witness = (self.parameters.zero_knowledge()).then(|| WitnessDigest::of(polynomials));
         let polynomials = polynomials
             .iter()
             .map(|polynomial| polynomial.to_vec())
@@ -73,10 +85,12 @@ impl<F: BinaryField> Prover<F> {
             commitment,
             polynomials,
             oracle,
+            witness,
         })
     }
 
     /// The low-degree test: proves that the committed words are near polynomials within their bounds.
+    /// The proof shows the polynomials at up to [`Parameters::revealed_points`] points.
     pub fn prove(
         &self,
         committed: &Committed<F>,
@@ -84,11 +98,20 @@ impl<F: BinaryField> Prover<F> {
         rng: &mut impl CryptoRng,
     ) -> Result<Proof, Error> {
         transcript.absorb("low degree", &committed.commitment.to_bytes());
-        self.masked(&committed.oracle, &committed.polynomials, transcript, rng)
+        let hedged = self.hedge_mask(committed, None, transcript, rng);
+        self.masked(
+            &committed.oracle,
+            &committed.polynomials,
+            transcript,
+            hedged,
+        )
     }
 
     /// Proves the polynomials' degree bounds and their values at points outside the domain.
     /// The values come by point, and then by polynomial.
+    ///
+    /// The proof shows the polynomials at up to [`Parameters::revealed_points`] more points, which
+    /// is all of a short one. An opening from [`hiding`](crate::hiding) shows only its values.
     pub fn open(
         &self,
         committed: &Committed<F>,
@@ -108,25 +131,51 @@ impl<F: BinaryField> Prover<F> {
         committed
             .commitment
             .absorb_opening(points, &values, transcript);
-        Ok((
-            values,
-            self.masked(&committed.oracle, &quotients, transcript, rng)?,
-        ))
+        let hedged = self.hedge_mask(committed, Some(points), transcript, rng);
+        let proof = self.masked(&committed.oracle, &quotients, transcript, hedged)?;
+        Ok((values, proof))
     }
 
-    fn masked(
+    /// In zero knowledge, the generator for the mask of an opening at `points`, or else of a test.
+    fn hedge_mask(
+        &self,
+        committed: &Committed<F>,
+        points: Option<&[F]>,
+        transcript: &dyn Transcript,
+        rng: &mut impl CryptoRng,
+    ) -> Option<ChaCha12Rng> {
+        let witness = committed.witness.as_ref()?;
+        // The caller's transcript may keep its history to itself, so the rest is absorbed anew.
+        let mut statement = self.parameters.transcript(b"mask");
+        statement.absorb("commitment", &committed.commitment.to_bytes());
+        if let Some(points) = points {
+            statement.absorb_elements("points", points);
+        }
+        if let Some(history) = transcript.history_digest() {
+            statement.absorb("history", &history);
+        }
+        // A proof takes a mask's worth of `rng`, and then 32 bytes. That must stay so, because a
+        // later commitment from the same seeded generator has to come out the same in every release.
+        for _ in 0..self.parameters.degree_bound() {
+            F::random(rng);
+        }
+        Some(witness.hedge(rng, &statement))
+    }
+
+    /// Tests the claims, under a mask if there is a generator for one.
+    pub(crate) fn masked(
         &self,
         oracle: &Oracle<F>,
         claims: &[Vec<F>],
         transcript: &mut dyn Transcript,
-        rng: &mut impl CryptoRng,
+        rng: Option<impl CryptoRng>,
     ) -> Result<Proof, Error> {
         let mut claims: Vec<&[F]> = claims.iter().map(|claim| &claim[..]).collect();
-        if !self.parameters.zero_knowledge() {
+        let Some(mut rng) = rng else {
             return self.prove_claims(&[oracle], &claims, transcript);
-        }
-        let mask = mask(&self.parameters, rng)?;
-        let masking = self.commit_oracle(&[&mask], rng)?;
+        };
+        let mask = random_elements(self.parameters.degree_bound(), &mut rng)?;
+        let masking = self.commit_oracle(&[&mask], &mut rng)?;
         let mut start = header(&PROOF, self.parameters.fingerprint());
         start.extend(masking.cap.as_bytes());
         claims.push(&mask);
@@ -201,19 +250,14 @@ impl<F: BinaryField> Commitment<F> {
                 .iter()
                 .map(|&i| self.parameters.domain().point(i))
                 .collect();
-            let (kernels, mut quotients) = (Kernels::best(), Vec::new());
+            let mut quotients = Vec::new();
             for (&z, values) in opened
                 .iter()
                 .zip(values.chunks(width).chain([&self.samples[..]]))
             {
-                let mut inverses: Vec<F> = xs.iter().map(|&x| x + z).collect();
-                kernels
-                    .invert(&mut inverses)
-                    .expect("z is outside the domain");
+                let divisor = LinearDivisor::new(&xs, z);
                 for (column, &value) in columns.iter().zip(values) {
-                    let mut quotient: Vec<F> = column.iter().map(|&y| y + value).collect();
-                    kernels.mul(&mut quotient, &inverses);
-                    quotients.push(quotient);
+                    quotients.push(divisor.quotient(column, value));
                 }
             }
             quotients
@@ -267,18 +311,12 @@ impl<F: BinaryField> Commitment<F> {
     }
 
     /// The caller's points, and then the commitment's own.
-    fn opened_points(&self, points: &[F]) -> Result<Vec<F>, Error> {
+    pub(crate) fn opened_points(&self, points: &[F]) -> Result<Vec<F>, Error> {
         let quotients = points.len().saturating_mul(self.degree_bounds.len());
         expect_within("the number of opened values", quotients, [0, 2 * MAX_COUNT])?;
         let points = [points, &[self.sample_point()]].concat();
-        let vanishing = self.parameters.domain().vanishing();
-        match points
-            .iter()
-            .position(|&point| vanishing.evaluate(point) == F::ZERO)
-        {
-            Some(index) => Err(Error::PointInDomain { index }),
-            None => Ok(points),
-        }
+        self.parameters.admit_points(&points)?;
+        Ok(points)
     }
 
     pub(crate) fn absorb_opening(
@@ -294,28 +332,3 @@ impl<F: BinaryField> Commitment<F> {
 }
 
 type Derive<'a, F> = dyn Fn(&[usize], Vec<Vec<F>>) -> Vec<Vec<F>> + 'a;
-
-/// Horner's rule on rows of coefficients, each of which is one dot product.
-fn evaluate<F: BinaryField>(polynomials: &[&[F]], point: F) -> Vec<F> {
-    const ROW: usize = 256;
-    let kernels = Kernels::best();
-    let (powers, step) = (kernels.powers(point, ROW), point.pow_vartime(ROW as u64));
-    let value = |polynomial: &&[F]| {
-        let rows = polynomial.chunks(ROW).rev();
-        rows.fold(F::ZERO, |sum, row| sum * step + kernels.dot(row, &powers))
-    };
-    polynomials.iter().map(value).collect()
-}
-
-/// The remainder and the quotient by x − `point`, of at least one coefficient.
-pub(crate) fn divide_by_linear<F: BinaryField>(
-    polynomial: &[F],
-    point: F,
-) -> Result<(F, Vec<F>), Error> {
-    let mut quotient = zeros(polynomial.len())?;
-    quotient.copy_from_slice(polynomial);
-    for i in (1..quotient.len()).rev() {
-        quotient[i - 1] = quotient[i - 1] + quotient[i] * point;
-    }
-    Ok((quotient.remove(0), quotient))
-}

@@ -35,6 +35,12 @@ pub enum Error {
     },
     #[error("point {index} lies in the codewords' domain, where nothing can be opened")]
     PointInDomain { index: usize },
+    #[error("the codewords' domain holds 0, where a secret polynomial cannot be blinded")]
+    ZeroInDomain,
+    #[error("point {index} is 0, so its share would be the secret itself")]
+    ShareAtZero { index: usize },
+    #[error("the commitment hides its polynomial for {budget} openings, and all have been made")]
+    OpeningsSpent { budget: usize },
     #[error("these bytes are not {expected}")]
     WrongKind { expected: &'static str },
     #[error("the format has version {version}, but only version 1 is known")]

@@ -8,13 +8,20 @@ mod commitment;
 mod cuda;
 mod engine;
 mod error;
+#[cfg(test)]
+mod extraction;
 mod hash;
+mod hedge;
+pub mod hiding;
 #[cfg(feature = "insecure-integrated-tree")]
 pub mod insecure;
 mod merkle;
 pub mod oracle;
 mod parameters;
 mod prover;
+mod quotient;
+#[cfg(test)]
+mod spying;
 mod transcript;
 mod verifier;
 mod wire;

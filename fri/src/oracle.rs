@@ -38,6 +38,8 @@
 //!   polynomial they fail with probability at most 4·(domain size)/|F| in all.
 //! - For zero knowledge, turn on [its parameter](crate::Builder::zero_knowledge) for the salts,
 //!   [`blind`] each secret polynomial, and commit to and claim a fresh [`mask`].
+//! - These calls use their generator as it is, since none of them sees the whole statement. Give
+//!   them one from [`hedge`], or a generator that repeats gives away the witness.
 
 use additive_fft::Domain;
 use binary_fields::{BinaryField, Kernels};
@@ -46,6 +48,7 @@ use rand_core::CryptoRng;
 use crate::engine::Tree;
 use crate::error::{expect_count, expect_within, zeros};
 use crate::hash::Digest;
+pub use crate::hedge::hedge;
 use crate::merkle::SaltKey;
 use crate::parameters::MAX_COUNT;
 use crate::transcript::absorb_numbers;

@@ -125,6 +125,16 @@ impl<F: BinaryField> Parameters<F> {
         (bounds.iter()).try_for_each(|&bound| expect_within("a degree bound", bound, range))
     }
 
+    /// Checks that polynomials can be opened at these points.
+    pub(crate) fn admit_points(&self, points: &[F]) -> Result<(), Error> {
+        let vanishing = self.domain().vanishing();
+        let in_domain = |&point: &F| vanishing.evaluate(point) == F::ZERO;
+        match points.iter().position(in_domain) {
+            Some(index) => Err(Error::PointInDomain { index }),
+            None => Ok(()),
+        }
+    }
+
     /// Checks that one test of these degree bounds keeps the security level.
     pub(crate) fn admit_claims(&self, bounds: &[usize]) -> Result<(), Error> {
         expect_within("the number of claims", bounds.len(), [1, 4 * MAX_COUNT])?;

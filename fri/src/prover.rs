@@ -46,7 +46,7 @@ impl<F: BinaryField> Prover<F> {
     }
 
     /// Encodes polynomials in monomial coefficients, and hashes them into one tree. `rng` is used
-    /// only for zero knowledge.
+    /// only for zero knowledge, and should come from [`hedge`](crate::oracle::hedge).
     pub fn commit_oracle(
         &self,
         polynomials: &[&[F]],

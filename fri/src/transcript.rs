@@ -14,6 +14,14 @@ pub trait Transcript {
 
     /// Fills `bytes` with a challenge.
     fn squeeze(&mut self, label: &'static str, bytes: &mut [u8]);
+
+    /// A collision-resistant digest of every call so far, which leaves later challenges as they are.
+    ///
+    /// A prover hashes it into its masks. Without it, a generator that repeats gives the same mask
+    /// to proofs that differ only in what the transcript held before them.
+    fn history_digest(&self) -> Option<[u8; 32]> {
+        None
+    }
 }
 
 /// A chain of hashes. [`Parameters::transcript`](crate::Parameters::transcript) starts one.
@@ -44,6 +52,10 @@ impl HashTranscript {
         challenge(self, label)
     }
 
+    pub(crate) fn state(&self) -> Digest {
+        self.state
+    }
+
     fn digest(&self, role: u8, label: &str, bytes: &[u8]) -> Digest {
         let length = (label.len() as u64).to_le_bytes();
         let parts = [&self.state[..], &[role], &length, label.as_bytes(), bytes];
@@ -61,6 +73,10 @@ impl Transcript for HashTranscript {
         for (counter, block) in (0u64..).zip(bytes.chunks_mut(32)) {
             block.copy_from_slice(&self.digest(2, "", &counter.to_le_bytes())[..block.len()]);
         }
+    }
+
+    fn history_digest(&self) -> Option<[u8; 32]> {
+        Some(self.state)
     }
 }
 

@@ -74,14 +74,14 @@ pub(crate) fn verify<F: BinaryField>(
     reader.finish()
 }
 
-fn points_of(leaves: &[usize], coset: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn points_of(leaves: &[usize], coset: usize) -> impl Iterator<Item = usize> {
     leaves
         .iter()
         .flat_map(move |leaf| leaf * coset..(leaf + 1) * coset)
 }
 
 /// A column of values for each polynomial.
-fn read_oracle<F: BinaryField>(
+pub(crate) fn read_oracle<F: BinaryField>(
     parameters: &Parameters<F>,
     oracle: usize,
     cap: &Cap,

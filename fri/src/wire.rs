@@ -103,6 +103,10 @@ impl<'a> Reader<'a> {
         Ok(elements(self.bytes(count * F::BYTES)?))
     }
 
+    pub(crate) fn rest(self) -> &'a [u8] {
+        self.0
+    }
+
     pub(crate) fn finish(self) -> Result<(), Error> {
         match self.0.len() {
             0 => Ok(()),

@@ -46,6 +46,18 @@ fn proves_as_the_cpu<F: BinaryField>(
     expected.len()
 }
 
+fn hides_as_the_cpu<F: BinaryField>(device: &Arc<dyn Device>, builder: Builder<F>) {
+    let on_cpu = builder.build_hiding(1).unwrap();
+    let mut on_device = on_cpu.clone();
+    on_device.prover = Prover::on_device(on_cpu.parameters(), device.clone()).unwrap();
+    let [expected, actual] = [on_cpu, on_device].map(|scheme| {
+        let rng = &mut ChaCha8Rng::seed_from_u64(1);
+        let (commitment, shares) = scheme.deal(&random(3, 5), &[F::ONE], b"", rng).unwrap();
+        (commitment.to_bytes(), shares)
+    });
+    assert!(actual == expected, "{builder:?}");
+}
+
 fn field_matches<F: BinaryField>(load: Load<'_>) {
     let device = load(&source::<F>());
     let general = Domain::new(&random::<F>(9, 3), random(1, 4)[0]).unwrap();
@@ -69,6 +81,7 @@ fn field_matches<F: BinaryField>(load: Load<'_>) {
                 .zero_knowledge(true),
             &[100],
         );
+        hides_as_the_cpu(&device, base(3).last_length(4));
         // Leaves of up to eleven BLAKE3 chunks, and of whole numbers of SHA-3 blocks.
         for count in [2, 4, 5, 8, 11, 17] {
             let salted = base(16)

@@ -24,7 +24,7 @@ pub struct Builder<F> {
     soundness: Soundness,
     queries: Option<usize>,
     claims: Option<Vec<usize>>,
-    folding: [usize; 2],
+    folding: Option<[usize; 2]>,
     last_length: usize,
     cap_height: usize,
     hash: Hash,
@@ -41,7 +41,7 @@ impl<F: BinaryField> Builder<F> {
             soundness: Soundness::Proven,
             queries: None,
             claims: None,
-            folding: [8, 8],
+            folding: None,
             last_length: 256,
             cap_height: 3,
             hash: Hash::default(),
@@ -103,7 +103,7 @@ impl<F: BinaryField> Builder<F> {
     /// A smaller first fold suits commitments to many polynomials.
     pub fn folding(self, first: usize, later: usize) -> Self {
         Self {
-            folding: [first, later],
+            folding: Some([first, later]),
             ..self
         }
     }
@@ -131,7 +131,8 @@ impl<F: BinaryField> Builder<F> {
     ///
     /// That alone does not hide a polynomial. A [`Commitment`](crate::Commitment) shows its value at
     /// one point, and each proof at [`Parameters::revealed_points`] more and at those it opens.
-    /// [`blind`](crate::oracle::blind) it for all of these together, and nothing else is shown.
+    /// [`build_hiding`](Self::build_hiding) hides it. A proof system can instead
+    /// [`blind`](crate::oracle::blind) it for all of these points together.
     pub fn zero_knowledge(self, zero_knowledge: bool) -> Self {
         Self {
             zero_knowledge,
@@ -203,6 +204,27 @@ impl<F: BinaryField> Builder<F> {
         })))
     }
 
+    /// The choices for a polynomial of the degree bound with `blinding` more coefficients.
+    pub(crate) fn blinded(&self, blinding: usize) -> Self {
+        Self {
+            degree_bound: self.degree_bound + blinding,
+            // The blinding grows with the first fold.
+            folding: self.folding.or(Some([2, 8])),
+            zero_knowledge: true,
+            ..self.clone()
+        }
+    }
+
+    /// The degree bound that was asked for, if every choice is in its range.
+    pub(crate) fn checked_degree_bound(&self) -> Result<usize, Error> {
+        self.check_ranges()?;
+        Ok(self.degree_bound)
+    }
+
+    fn folds(&self) -> [usize; 2] {
+        self.folding.unwrap_or([8, 8])
+    }
+
     fn check_ranges(&self) -> Result<(), Error> {
         if F::BITS < 128 {
             return Err(Error::FieldTooSmall { bits: F::BITS });
@@ -222,7 +244,7 @@ impl<F: BinaryField> Builder<F> {
         expect_within("the cap's height", self.cap_height, [0, 12])?;
         for (what, actual) in ["the first fold", "a later fold"]
             .into_iter()
-            .zip(self.folding)
+            .zip(self.folds())
         {
             if ![2, 4, 8, 16].contains(&actual) {
                 return Err(Error::UnsupportedFolding { what, actual });
@@ -236,7 +258,7 @@ impl<F: BinaryField> Builder<F> {
         let (mut factors, mut left) = (Vec::new(), self.degree_bound);
         while factors.is_empty() || left > self.last_length {
             // Folding further than to one coefficient would only raise the degree bound.
-            let factor = self.folding[factors.len().min(1)].min(left.next_power_of_two().max(2));
+            let factor = self.folds()[factors.len().min(1)].min(left.next_power_of_two().max(2));
             factors.push(factor);
             left = left.div_ceil(factor);
         }

@@ -1,12 +1,12 @@
 //! A change to anything in `tests/frozen` is a change of format, and needs a new version.
 
 use fri::binary_fields::{BinaryField, Gf128, Gf256, Preon192, Preon320};
-use fri::{Commitment, Hash, Parameters, Proof, Prover, Soundness};
+use fri::{Commitment, Hash, Parameters, Proof, Prover, Soundness, hiding};
 
-use crate::{Opening, rng};
+use crate::{Opening, horner, rng};
 
 #[test]
-fn frozen_openings_still_verify_and_are_still_made() {
+fn frozen_openings_still_verify_and_their_commitments_are_still_made_from_the_seed() {
     for (hash, frozen) in [
         (Hash::Blake3, &include_bytes!("../frozen/blake3-v1.bin")[..]),
         (Hash::Sha3, include_bytes!("../frozen/sha3-v1.bin")),
@@ -22,9 +22,69 @@ fn frozen_openings_still_verify_and_are_still_made() {
             .build()
             .unwrap();
         let opening = Opening::new(&parameters, &[40, 9]);
-        assert!([&opening.commitment[..], &opening.proof].concat() == frozen);
+        let (commitment, proof) = frozen.split_at(opening.commitment.len());
+        assert!(opening.commitment == commitment);
         assert_eq!(opening.verify(), Ok(()));
+        assert_eq!(opening.verify_after(|o| o.proof = proof.to_vec()), Ok(()));
     }
+}
+
+/// Whoever keeps one seed for many commitments gets the later ones back only while this holds.
+#[test]
+fn each_call_still_takes_as_much_from_its_generator() {
+    for (hiding, salts, mask) in [(true, 32, 64 * 32), (false, 0, 0)] {
+        let builder = Parameters::<Gf256>::builder(64).security_bits(8);
+        let parameters = builder.zero_knowledge(hiding).build().unwrap();
+        let prover = Prover::new(&parameters);
+        let transcript = &mut parameters.transcript(b"");
+        let rng = &mut rng(0);
+
+        let committed = prover.commit(&[&[Gf256::ONE; 9]], rng).unwrap();
+        assert_eq!(4 * rng.get_word_pos(), salts);
+        prover.prove(&committed, transcript, rng).unwrap();
+        assert_eq!(4 * rng.get_word_pos(), 2 * salts + mask);
+        prover.open(&committed, &[], transcript, rng).unwrap();
+        assert_eq!(4 * rng.get_word_pos(), 3 * salts + 2 * mask);
+    }
+}
+
+#[test]
+fn a_frozen_hiding_opening_still_verifies() {
+    let builder = Parameters::<Preon192>::builder(3).security_bits(8);
+    let builder = builder.last_length(4).cap_height(1);
+    let scheme = builder.build_hiding(2).unwrap();
+    let polynomial = [7, 8, 9].map(Preon192::from_u64);
+    let points = [1, 2].map(Preon192::from_u64);
+    let values = points.map(|point| horner(&polynomial, point));
+
+    // Two headers, a cap of two nodes and a sample.
+    let (commitment, proof) = include_bytes!("../frozen/hiding-v1.bin").split_at(2 * 13 + 64 + 24);
+    let commitment = hiding::Commitment::from_bytes(&scheme, commitment).unwrap();
+    let proof = Proof::from_bytes(proof).unwrap();
+    assert_eq!(
+        commitment.verify_opening(&points, &values, b"test", &proof),
+        Ok(())
+    );
+}
+
+/// Commitments do not store these, so stored ones are read only while they are derived as they were.
+#[test]
+fn the_frozen_sizes_of_hiding_schemes_are_still_derived() {
+    fn sizes<F: BinaryField>(bits: u32, coefficients: usize, openings: usize) -> [usize; 2] {
+        let builder = Parameters::<F>::builder(coefficients).security_bits(bits);
+        let scheme = builder.build_hiding(openings).unwrap();
+        [
+            scheme.parameters().degree_bound(),
+            scheme.parameters().queries(),
+        ]
+    }
+    let sizes = [
+        sizes::<Gf256>(128, 3, 5),
+        sizes::<Gf256>(128, 67, 100),
+        sizes::<Preon192>(128, 1000, 1),
+        sizes::<Gf128>(100, 3, 5),
+    ];
+    assert_eq!(sizes, [[864, 79], [16896, 65], [1200, 78], [1216, 112]]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! FRI as its users call it. The cheating provers, which need its insides, are in `src/cheating.rs`.
 
 mod formats;
+mod hiding;
 mod honest;
 mod parameters;
 mod refusals;
