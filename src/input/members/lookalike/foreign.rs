@@ -50,9 +50,10 @@ const MIN_RANDOM_LEN: usize = 32;
 pub(super) fn kind(text: &str) -> Option<&'static str> {
     let is_marked = |(mark, _): &(&str, _)| find_in_any_case(text, mark).is_some();
     let marked = MARKS.into_iter().find(is_marked).map(|(_, kind)| kind);
+    let mentions_key = find_in_any_case(text, "key").is_some();
     marked
         .or_else(|| is_ssh(text).then_some("an SSH key"))
-        .or_else(|| words(text).find_map(|word| by_prefix(word, text)))
+        .or_else(|| words(text).find_map(|word| by_prefix(word, mentions_key)))
         .or_else(|| without_links(text).flat_map(tokens).find_map(by_shape))
 }
 
@@ -69,7 +70,7 @@ fn is_ssh(text: &str) -> bool {
         || SSH_STARTS.iter().any(|start| text.contains(start))
 }
 
-fn by_prefix(word: &str, row: &str) -> Option<&'static str> {
+fn by_prefix(word: &str, mentions_key: bool) -> Option<&'static str> {
     let data_len = |prefix: &str| {
         let (start, data) = word.split_at_checked(prefix.len())?;
         start.eq_ignore_ascii_case(prefix).then_some(data.len())
@@ -78,7 +79,7 @@ fn by_prefix(word: &str, row: &str) -> Option<&'static str> {
         .into_iter()
         .find(|(prefix, _)| match data_len(prefix) {
             // A header may show the form, as in "key (npub1…)".
-            Some(0) => find_in_any_case(row, "key").is_none(),
+            Some(0) => !mentions_key,
             // Ours is read, or refused with its own cause, before it comes to this.
             Some(_) => *prefix != CHECKED_PREFIX,
             None => false,

@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use super::{assert_gives_both, assert_refused, keys, read, spellings};
 
 const NPUB: &str = "npub10elfcs4fr0l0r8af98jlmgdh9c8tcxjvz9qkw038js35mp4dma8qzvjptg";
@@ -215,4 +217,13 @@ fn nesting_is_limited() {
     assert_all_refused(&nested("{'a':", "}", 33), "line 1", "over 32 levels");
     assert_all_refused(&nested("[", "]", 40), "line 1", "over 32 levels");
     assert_all_refused(&nested("[", "]", 20_000), "line 1", "over 4096 bytes");
+}
+
+/// Work that grew with the square of a string's length would take minutes here.
+#[test]
+fn a_long_string_is_read_in_linear_time() {
+    let text = format!("{{\"a\": \"{}key\"}}", "npub1 ".repeat(20_000));
+    let start = Instant::now();
+    assert_refused(&text, "line 1", "no public key in the field");
+    assert!(start.elapsed() < Duration::from_secs(60));
 }
