@@ -47,6 +47,7 @@ impl<'a> Lines<'a> {
         self.number
     }
 
+    /// Whether the last line read had no end, so that none follows.
     pub(super) fn is_finished(&self) -> bool {
         self.is_finished
     }
@@ -63,8 +64,7 @@ impl<'a> Lines<'a> {
         Ok(&upcoming[..upcoming.len().min(LOOKAHEAD)])
     }
 
-    /// Returns whether the line had an end, so that another may follow.
-    pub(super) fn read(&mut self, line: &mut String) -> io::Result<bool> {
+    pub(super) fn read(&mut self, line: &mut String) -> io::Result<()> {
         self.number += 1;
         let number = self.number;
         if number > MAX_LINES {
@@ -87,7 +87,7 @@ impl<'a> Lines<'a> {
         };
         self.start += len + end_len;
         self.is_finished = end_len == 0;
-        Ok(!self.is_finished)
+        Ok(())
     }
 
     /// All the text that has not been read.
