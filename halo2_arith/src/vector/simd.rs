@@ -1,18 +1,7 @@
 //! The kernels for x86-64, chosen at run time, and the one for WebAssembly.
 
-/// A loop over `0..count`, for a count up to 9, written out. The compiler finds these bodies too long to
-/// unroll, and would keep their vectors in memory. An iterator may not even be inlined.
-macro_rules! unrolled {
-    ($i:ident < $count:expr, $body:expr) => {
-        unrolled!($i, $count, $body, 0 1 2 3 4 5 6 7 8)
-    };
-    ($i:ident, $count:expr, $body:expr, $($value:literal)*) => {{
-        $(if $value < $count {
-            let $i = $value % $count;
-            $body;
-        })*
-    }};
-}
+#[macro_use]
+mod unrolled;
 
 pub(super) mod arrays;
 #[cfg(target_arch = "x86_64")]
