@@ -1,4 +1,4 @@
-//! The commitments and proofs of `halo2_zkfft`, as bytes and through serde.
+//! The commitments, openings and proofs of `halo2_zkfft`, as bytes, as text and through serde.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -50,14 +50,50 @@ static SAMPLE: LazyLock<Sample> = LazyLock::new(|| {
     }
 });
 
-fn samples() -> [Vec<u8>; 4] {
+fn samples() -> [Vec<u8>; 7] {
     let [relation, mipa] = SAMPLE.proofs.each_ref().map(Proof::to_bytes);
     let json = serde_json::to_vec(&SAMPLE.statement[0]).unwrap();
-    [relation, mipa, SAMPLE.statement[0].values.to_bytes(), json]
+    let opening = Opening::new(&[2, 3].map(Fp::from), rng());
+    [
+        relation,
+        mipa,
+        SAMPLE.statement[0].values.to_bytes(),
+        json,
+        opening.to_secret_bytes().unwrap().to_vec(),
+        opening.to_secret_text().unwrap().as_bytes().to_vec(),
+        serde_json::to_vec(&opening).unwrap(),
+    ]
+}
+
+/// With an opening's checksum in place of the last 32 bytes.
+fn with_checksum(bytes: &[u8]) -> Vec<u8> {
+    let body = &bytes[..bytes.len().saturating_sub(32)];
+    let mut params = blake2b_simd::Params::new();
+    let params = params.hash_length(32).personal(b"zkFFT-Digest-v1");
+    let mut state = params.to_state();
+    for part in [b"checksum", body] {
+        state.update(&(part.len() as u64).to_le_bytes());
+        state.update(part);
+    }
+    [body, state.finalize().as_bytes()].concat()
+}
+
+fn read_opening(input: &[u8]) {
+    for bytes in [input, &with_checksum(input)] {
+        if let Ok(opening) = Opening::<Fp>::from_secret_bytes(bytes) {
+            assert_eq!(*opening.to_secret_bytes().unwrap(), bytes);
+        }
+    }
+    let text = String::from_utf8_lossy(input);
+    if let Ok(opening) = text.parse::<Opening<Fp>>() {
+        assert_eq!(*opening.to_secret_text().unwrap(), text.trim_ascii());
+    }
+    let _ = serde_json::from_slice::<Opening<Fp>>(input);
 }
 
 libfuzzer_sys::fuzz_target!(init: seed!(samples()), |bytes: &[u8]| {
     let Sample { relation, statement, mipa, proofs } = &*SAMPLE;
+    read_opening(bytes);
     let _ = serde_json::from_slice::<Pair<Commitment<EqAffine>>>(bytes);
     if let Ok(commitment) = Commitment::<EqAffine>::from_bytes(bytes) {
         assert_eq!(commitment.to_bytes(), bytes);

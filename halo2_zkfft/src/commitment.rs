@@ -4,6 +4,7 @@ use std::iter::Sum;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use halo2_arith::CurveAffine;
+use pasta_curves::arithmetic::CurveExt;
 
 use crate::Error;
 use crate::encoding::{Decoder, Encoder, Kind};
@@ -46,7 +47,7 @@ impl<C: CurveAffine> Commitment<C> {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, and nothing else.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut decoder = Decoder::<C>::new(Kind::Commitment, bytes)?;
+        let mut decoder = Decoder::new(Kind::Commitment, C::Curve::CURVE_ID, bytes)?;
         let point = decoder.points(1)?[0];
         decoder.finish()?;
         Ok(Self(point))

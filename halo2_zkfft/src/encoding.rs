@@ -1,4 +1,4 @@
-//! The stored form of proofs and commitments:
+//! The stored form of proofs, commitments and openings:
 //! `"zkFFT"`, a kind, a version, the curve's name with its length, and then the body.
 
 use std::marker::PhantomData;
@@ -16,17 +16,24 @@ const VERSION: u8 = 1;
 #[repr(u8)]
 pub(crate) enum Kind {
     Commitment = b'C',
+    Opening = b'O',
     Proof = b'P',
 }
 
 impl Kind {
-    const ALL: [Self; 2] = [Self::Commitment, Self::Proof];
+    const ALL: [Self; 3] = [Self::Commitment, Self::Opening, Self::Proof];
 
     fn name(self) -> &'static str {
         match self {
             Self::Commitment => "commitment",
+            Self::Opening => "opening",
             Self::Proof => "zkFFT proof",
         }
+    }
+
+    pub(crate) fn header(self, curve: &str) -> Vec<u8> {
+        let numbers = [self as u8, VERSION, curve.len() as u8];
+        [MAGIC, &numbers, curve.as_bytes()].concat()
     }
 
     pub(crate) fn malformed(self, cause: impl Into<String>) -> Error {
@@ -41,9 +48,7 @@ pub(crate) struct Encoder<C>(Vec<u8>, PhantomData<C>);
 
 impl<C: CurveAffine> Encoder<C> {
     pub(crate) fn new(kind: Kind) -> Self {
-        let curve = C::Curve::CURVE_ID.as_bytes();
-        let header = [MAGIC, &[kind as u8, VERSION, curve.len() as u8], curve];
-        Self(header.concat(), PhantomData)
+        Self(kind.header(C::Curve::CURVE_ID), PhantomData)
     }
 
     pub(crate) fn count(&mut self, count: usize) {
@@ -68,23 +73,22 @@ impl<C: CurveAffine> Encoder<C> {
     }
 }
 
-pub(crate) struct Decoder<'a, C> {
+pub(crate) struct Decoder<'a> {
     kind: Kind,
     rest: &'a [u8],
-    curve: PhantomData<C>,
 }
 
-impl<'a, C: CurveAffine> Decoder<'a, C> {
-    pub(crate) fn new(kind: Kind, bytes: &'a [u8]) -> Result<Self, Error> {
+impl<'a> Decoder<'a> {
+    pub(crate) fn new(kind: Kind, curve: &str, bytes: &'a [u8]) -> Result<Self, Error> {
         let rest = bytes.strip_prefix(MAGIC);
         let mut decoder = Self {
             kind,
             rest: rest.ok_or_else(|| kind.malformed("it does not start with \"zkFFT\""))?,
-            curve: PhantomData,
         };
         let [found, version, curve_len] = decoder.array()?;
         if found != kind as u8 {
             return Err(match Kind::ALL.iter().find(|&&kind| kind as u8 == found) {
+                Some(Kind::Opening) => kind.malformed("it is a secret opening"),
                 Some(found) => kind.malformed(format!("it is a {}", found.name())),
                 None => kind.malformed("its kind is unknown"),
             });
@@ -93,10 +97,13 @@ impl<'a, C: CurveAffine> Decoder<'a, C> {
             let cause = format!("it has format version {version}, and only {VERSION} is known");
             return Err(kind.malformed(cause));
         }
-        let (found, expected) = (decoder.take(curve_len.into())?, C::Curve::CURVE_ID);
-        if found != expected.as_bytes() {
-            let cause = format!("its curve is \"{}\", not {expected}", found.escape_ascii());
-            return Err(kind.malformed(cause));
+        let found = decoder.take(curve_len.into())?;
+        if found != curve.as_bytes() {
+            return Err(kind.malformed(match kind {
+                // With a damaged length, the name runs on into the secret.
+                Kind::Opening => format!("its curve is not {curve}"),
+                _ => format!("its curve is \"{}\", not {curve}", found.escape_ascii()),
+            }));
         }
         Ok(decoder)
     }
@@ -110,15 +117,15 @@ impl<'a, C: CurveAffine> Decoder<'a, C> {
         Ok(count)
     }
 
-    pub(crate) fn points(&mut self, count: usize) -> Result<Vec<C>, Error> {
+    pub(crate) fn points<C: CurveAffine>(&mut self, count: usize) -> Result<Vec<C>, Error> {
         let decoded = decode_points_vartime::<C>(&self.representations(count)?);
         let points: Option<_> = decoded.into_iter().collect();
         points.ok_or_else(|| self.kind.malformed("a point is not on the curve"))
     }
 
-    pub(crate) fn scalars(&mut self, count: usize) -> Result<Vec<C::Scalar>, Error> {
+    pub(crate) fn scalars<F: PrimeField>(&mut self, count: usize) -> Result<Vec<F>, Error> {
         let decoded = self.representations(count)?.into_iter();
-        let scalars: Option<_> = decoded.map(C::Scalar::from_repr_vartime).collect();
+        let scalars: Option<_> = decoded.map(F::from_repr_vartime).collect();
         scalars.ok_or_else(|| self.kind.malformed("a scalar is out of range"))
     }
 
@@ -140,12 +147,12 @@ impl<'a, C: CurveAffine> Decoder<'a, C> {
         Ok(chunks.map(copy).collect())
     }
 
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+    pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
         let bytes = self.take(N)?;
         Ok(std::array::from_fn(|i| bytes[i]))
     }
 
-    fn take(&mut self, len: usize) -> Result<&'a [u8], Error> {
+    pub(crate) fn take(&mut self, len: usize) -> Result<&'a [u8], Error> {
         let taken = self.rest.split_off(..len);
         taken.ok_or_else(|| self.kind.malformed("it is cut short"))
     }

@@ -109,7 +109,8 @@ impl<C: CurveAffine> Generators<C> {
 
     /// Gives a commitment and its opening a fresh blind, so that nobody can link it to the old one.
     ///
-    /// Without the opening, add a commitment to `Opening::new(&[], rng)` instead.
+    /// Without the opening, add a commitment to `Opening::new(&[], rng)` instead. Either way,
+    /// `rng` must be as good as [`Opening::new`] needs.
     pub fn rerandomize(
         &self,
         commitment: &mut Commitment<C>,
@@ -121,8 +122,9 @@ impl<C: CurveAffine> Generators<C> {
 
     /// Sets entry `index` to `value` in a commitment and its opening, with two multiplications.
     ///
-    /// It rerandomises them too, so the old and new commitments do not reveal the change. A short
-    /// opening grows to reach `index`. After an error both are as they were.
+    /// It rerandomises them too, so the old and new commitments do not reveal the change, if `rng`
+    /// is as good as [`Opening::new`] needs. A short opening grows to reach `index`. After an error
+    /// both are as they were.
     pub fn update(
         &self,
         commitment: &mut Commitment<C>,

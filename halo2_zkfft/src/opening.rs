@@ -1,5 +1,7 @@
 //! The secret side of a commitment.
 
+mod stored;
+
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -11,8 +13,8 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 /// A vector and its blind. It is secret, so it is wiped when dropped and never printed.
 ///
 /// Openings add, subtract and scale as their [`Commitment`](crate::Commitment)s do, and a short
-/// one counts as padded with zeros. To store one, keep its [`values`](Self::values) and its
-/// [`blind`](Self::blind).
+/// one counts as padded with zeros. To store one, use
+/// [`to_secret_text`](Self::to_secret_text), [`to_secret_bytes`](Self::to_secret_bytes) or serde.
 #[derive(Clone)]
 pub struct Opening<F: Field> {
     /// The blind and then the values: one allocation that never grows, so nothing leaves a copy.
@@ -21,6 +23,12 @@ pub struct Opening<F: Field> {
 
 impl<F: Field> Opening<F> {
     /// Gives `values` a fresh random blind.
+    ///
+    /// The blind is `F::random(rng)` and depends on nothing else, so a stored seed gives it again.
+    /// Unlike a prover, this cannot make up for a bad generator: `rng` must be unpredictable, and
+    /// must not be in a state that it had for another opening. Whoever knows the blind can test
+    /// guesses at the values, and two commitments with one blind let anyone test guesses at their
+    /// difference.
     pub fn new(values: &[F], mut rng: impl CryptoRng) -> Self {
         Self::with_blind(values, F::random(&mut rng))
     }

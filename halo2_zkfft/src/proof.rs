@@ -1,6 +1,7 @@
 //! A proof that stands on its own, outside any other proof's byte stream.
 
 use halo2_arith::CurveAffine;
+use pasta_curves::arithmetic::CurveExt;
 
 use crate::channel::Channel;
 use crate::encoding::{Decoder, Encoder, Kind};
@@ -32,7 +33,7 @@ impl<C: CurveAffine> Proof<C> {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, and nothing else.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut decoder = Decoder::<C>::new(Kind::Proof, bytes)?;
+        let mut decoder = Decoder::new(Kind::Proof, C::Curve::CURVE_ID, bytes)?;
         let points = decoder.count("points", MAX_POINTS)?;
         let scalars = decoder.count("scalars", MAX_SCALARS)?;
         let (points, scalars) = (decoder.points(points)?, decoder.scalars(scalars)?);

@@ -6,6 +6,7 @@ mod encoding;
 mod generators;
 mod maps;
 mod mipa;
+mod openings;
 mod relation;
 mod serde;
 mod transcript;

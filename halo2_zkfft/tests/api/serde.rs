@@ -1,5 +1,6 @@
-use halo2_zkfft::pasta::{EpAffine, EqAffine};
+use halo2_zkfft::pasta::{EpAffine, EqAffine, Fp};
 
+use super::openings::assert_same;
 use super::*;
 
 type Message = (Vec<Pair<Commitment<EqAffine>>>, Proof<EqAffine>);
@@ -54,4 +55,25 @@ fn deserialising_makes_the_checks_of_from_bytes() {
         "not a valid zkFFT proof: it is a commitment"
     );
     assert!(refusal("not hex!".into()).contains("Base16"));
+}
+
+#[test]
+fn an_opening_is_its_secret_text_or_its_secret_bytes() {
+    let opening = Opening::new(&[Fp::ONE; 3], rng(0));
+    let json = serde_json::to_value(&opening).unwrap();
+    assert_eq!(json, *opening.to_secret_text().unwrap());
+    assert_same(&serde_json::from_str(&json.to_string()).unwrap(), &opening);
+    assert_same(&serde_json::from_value(json).unwrap(), &opening);
+
+    let bytes = postcard::to_allocvec(&opening).unwrap();
+    assert!(bytes.ends_with(&opening.to_secret_bytes().unwrap()));
+    assert_same(&postcard::from_bytes(&bytes).unwrap(), &opening);
+}
+
+#[test]
+fn a_damaged_opening_is_refused_without_being_quoted() {
+    let text = Opening::new(&[Fp::ONE], rng(0)).to_secret_text().unwrap();
+    let parsed = serde_json::from_value::<Opening<Fp>>(text[..text.len() - 2].into());
+    let message = parsed.unwrap_err().to_string();
+    assert_eq!(message, "not a valid opening: it is cut short");
 }

@@ -64,7 +64,7 @@ fn a_batch_of_mixed_keys_and_sizes_names_exactly_its_bad_proofs() {
     for spoiled in [&[][..], &[0, 8], &[2, 3, 4], &[0, 1, 2, 3, 4, 5, 6, 7, 8]] {
         check(spoiled);
     }
-    assert_eq!(bad_proofs(Batch::new()), []);
+    assert_eq!(bad_proofs(Batch::new()), [0; 0]);
 }
 
 #[test]

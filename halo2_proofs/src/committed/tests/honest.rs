@@ -185,3 +185,13 @@ fn a_frozen_proof_still_verifies() {
         "b7745d07f2c5ba7e5191946bd2db1b04464839742dee7bf7959c40e2f6c7a00f"
     );
 }
+
+#[test]
+fn a_stored_opening_proves_what_was_committed_to_earlier() {
+    let mut setup = Setup::<1>::new(&[vector(0, 0, "a", &[1, 2])]);
+    let stored = serde_json::to_string(&(&setup.commitments, setup.openings())).unwrap();
+    let (commitments, [opening]): (_, [Opening<Fp>; 1]) = serde_json::from_str(&stored).unwrap();
+    setup.commitments = commitments;
+    setup.circuit.0[0].opening = opening;
+    setup.verify(&setup.prove(0).unwrap()).unwrap();
+}
