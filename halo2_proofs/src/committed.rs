@@ -23,6 +23,7 @@ mod batch;
 mod channel;
 mod column;
 mod declarations;
+mod diagnosis;
 mod links;
 mod mock;
 mod reader;
@@ -142,7 +143,8 @@ pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>>(
     let params = &params.with_cache(&pk.vk.cache);
     let commitments = debug_span!("check_witness").in_scope(|| {
         let commitments = pk.vk.links.commit(params, &table, openings)?;
-        table.check(&mut rng).map(|()| commitments)
+        let verdict = table.check(&mut rng).map(|()| commitments);
+        verdict.map_err(|fault| diagnosis::explain(pk, circuits, instances, fault))
     })?;
     let statement = Statement {
         instances,

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use upstream::dev::VerifyFailure;
+use upstream::dev::{VerifyFailure, metadata};
 use upstream::plonk;
 
 /// Why a key, a witness or a proof was refused.
@@ -89,10 +89,19 @@ pub enum Error {
         column: usize,
         row: usize,
     },
-    /// The witness breaks a gate. Constraints are counted across gates, as they were created.
-    #[error(
-        "in circuit {circuit}, constraint {constraint} fails on row {row}; MockProver gives its name"
-    )]
+    /// The witness breaks a gate. `constraint` counts across gates, as they were created, and `name`
+    /// counts within the gate. `place` gives the region, if the row is in one.
+    #[error("in circuit {circuit}, {name} fails on row {row}{place}")]
+    #[non_exhaustive]
+    GateFails {
+        circuit: usize,
+        constraint: usize,
+        row: usize,
+        name: String,
+        place: String,
+    },
+    /// As [`GateFails`](Self::GateFails), where neither the gate nor the constraint has a name.
+    #[error("in circuit {circuit}, constraint {constraint} fails on row {row}")]
     ConstraintFails {
         circuit: usize,
         constraint: usize,
@@ -112,7 +121,7 @@ pub enum Error {
         lookup: usize,
         row: usize,
     },
-    /// What `MockProver` found. There is at least one failure.
+    /// What [`mock_check`](crate::committed::mock_check) found. There is at least one failure.
     #[error("the circuit is not satisfied:{}", lines(.0))]
     Unsatisfied(Vec<VerifyFailure>),
     /// A proof about no circuit would show nothing.
@@ -127,8 +136,37 @@ pub enum Error {
 }
 
 fn lines(failures: &[VerifyFailure]) -> String {
-    let line = |failure: &VerifyFailure| format!("\n{}", failure.to_string().trim_end());
+    let line = |failure| format!("\n{}", describe(failure).trim_end());
     failures.iter().map(line).collect()
+}
+
+/// Upstream's text for an unassigned cell calls the gate's row an offset.
+fn describe(failure: &VerifyFailure) -> String {
+    match failure {
+        VerifyFailure::CellNotAssigned {
+            gate,
+            region,
+            gate_offset: gate_row,
+            column,
+            offset,
+        } => format!(
+            "{gate} is enabled on row {gate_row} by {region}, and reads a cell of {} that \
+             nothing assigns, at offset {offset}",
+            metadata::Column::from(*column)
+        ),
+        VerifyFailure::InstanceCellNotAssigned {
+            gate,
+            region,
+            gate_offset: gate_row,
+            column,
+            row,
+        } => format!(
+            "{gate} is enabled on row {gate_row} by {region}, and reads row {row} of {}, \
+             which is not given",
+            metadata::Column::from(plonk::Column::<plonk::Any>::from(*column))
+        ),
+        other => other.to_string(),
+    }
 }
 
 impl From<io::Error> for Error {

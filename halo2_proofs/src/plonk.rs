@@ -31,4 +31,5 @@ pub use upstream::plonk::{
 };
 pub use verifier::verify_proof;
 
-pub(crate) use expression::{Expr, Leaf, Node, Poly};
+pub(crate) use expression::{Expr, Leaf, Node, Poly, Query};
+pub(crate) use system::{Gate, Lookup, System};

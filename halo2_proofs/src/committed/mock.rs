@@ -1,22 +1,30 @@
 //! Checks a witness with no keys and no curve, committed columns included.
 
+mod cells;
+mod failures;
+
 use ff::PrimeField;
 use halo2_zkfft::{Generators, MAX_K, Opening};
 
 use super::check_k;
 use crate::arithmetic::VartimeField;
-use crate::dev::MockProver;
 use crate::error::{Error, check_count, check_limit};
 use crate::pasta::EqAffine;
 use crate::plonk::Circuit;
-use crate::plonk::synthesis::{Layout, advice_columns};
+use crate::plonk::synthesis::{Layout, Outline, advice_columns};
+use cells::Cells;
+use failures::Checker;
 
-/// `MockProver`'s check of gates, lookups and copies, and also that each loaded vector is its
+/// Checks gates, lookups and copies as `MockProver` does, and also that each loaded vector is its
 /// opening. A cell that differs is named by its column and row.
 ///
 /// `instances` and `openings` are one circuit's part of what [`create_proof`](super::create_proof)
 /// takes. Failures other than a vector's come as [`Error::Unsatisfied`], with their gates' and
-/// regions' names.
+/// regions' names, and their offsets in a region or else their rows. They show the cells' values.
+///
+/// It does not run `MockProver`, and takes the circuits on which that panics. Rotations wrap around
+/// however far they reach, and a gate may read a cell that another region assigns. A cell that nothing
+/// assigns is a failure if an enabled gate reads it, even where zero would do.
 pub fn mock_check<F: PrimeField + VartimeField + Ord>(
     k: u32,
     circuit: &impl Circuit<F>,
@@ -40,8 +48,22 @@ pub fn mock_check<F: PrimeField + VartimeField + Ord>(
     )?;
     let advice = advice_columns(&fixtures.grid, system.advice_columns, circuit, instances)?;
     declarations.check_openings(0, openings, |column| &advice[column])?;
-    let instances = instances.iter().map(|column| column.to_vec()).collect();
-    MockProver::run(k, circuit, instances)?
-        .verify()
-        .map_err(Error::Unsatisfied)
+
+    let checker = Checker {
+        system: &system,
+        fixtures: &fixtures,
+        outline: &Outline::new(&fixtures.grid, circuit, instances)?,
+        cells: Cells {
+            rows: 1 << k,
+            usable_rows: fixtures.grid.usable_rows,
+            advice: &advice,
+            fixed: &fixtures.fixed,
+            instances,
+        },
+    };
+    let failures = checker.failures();
+    match failures.is_empty() {
+        true => Ok(()),
+        false => Err(Error::Unsatisfied(failures)),
+    }
 }

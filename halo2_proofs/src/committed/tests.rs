@@ -2,6 +2,7 @@
 
 mod batch;
 mod cheats;
+mod diagnoses;
 mod fused;
 mod honest;
 mod key_files;

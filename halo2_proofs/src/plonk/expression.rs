@@ -213,6 +213,13 @@ impl<F: Field> Expr<F> {
         })
     }
 
+    pub(crate) fn queries(&self) -> impl Iterator<Item = Query> {
+        self.0.iter().filter_map(|node| match node {
+            Node::Leaf(Leaf::Query(query)) => Some(*query),
+            _ => None,
+        })
+    }
+
     pub(crate) fn degree(&self) -> usize {
         self.fold(|node: Node<F, usize>| match node {
             Node::Leaf(Leaf::Constant(_) | Leaf::Challenge(_)) => 0,

@@ -20,6 +20,7 @@ use crate::poly::commitment::Params;
 use crate::poly::multiopen::LastOpening;
 use crate::transcript::{EncodedChallenge, TranscriptWrite};
 
+pub(crate) use check::Fault;
 pub(crate) use phases::Opened;
 pub(crate) use precomputed::Precomputed;
 pub(crate) use table::Table;

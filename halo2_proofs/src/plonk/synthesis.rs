@@ -3,6 +3,7 @@
 mod cycles;
 mod extent;
 mod layout;
+mod outline;
 mod witness;
 
 use std::collections::HashMap;
@@ -21,6 +22,7 @@ use crate::arithmetic::{VartimeBatchInvert, VartimeField};
 pub(crate) use cycles::Cell;
 pub(crate) use extent::minimum_k;
 pub(crate) use layout::{Fixtures, Layout};
+pub(crate) use outline::{Outline, Place};
 pub(crate) use witness::advice_columns;
 
 /// The part of the table that a circuit may touch, and the numbers of its handles.
@@ -31,7 +33,7 @@ pub(crate) struct Grid {
     /// A hash of the system as configured.
     pub(crate) configuration: Hash,
     k: u32,
-    usable_rows: usize,
+    pub(crate) usable_rows: usize,
     columns: HashMap<Column<Any>, Poly>,
     selectors: HashMap<Selector, usize>,
     constants: Vec<Column<plonk::Fixed>>,
@@ -65,7 +67,7 @@ impl Grid {
 
         let both_kinds = |i| [(fresh.selector(), i), (complex.complex_selector(), i)];
         Self {
-            configuration: hash("configuration", [format!("{:?}", system.pinned())]),
+            configuration: configuration(system),
             k,
             usable_rows,
             selectors: (0..system.selectors).flat_map(both_kinds).collect(),
@@ -95,6 +97,32 @@ impl Grid {
         poly.copied().ok_or(plonk::Error::BoundsFailure)
     }
 
+    /// The inverse of [`column`](Self::column), for a column that the circuit made.
+    pub(crate) fn handle(&self, poly: Poly) -> Column<Any> {
+        let found = self.columns.iter().find(|&(_, &own)| own == poly);
+        *found
+            .expect("the system declares every column that it has")
+            .0
+    }
+
+    fn instance<F: Field>(
+        &self,
+        instances: &[&[F]],
+        column: Column<plonk::Instance>,
+        row: usize,
+    ) -> Result<Value<F>, plonk::Error> {
+        let row = self.row(row)?;
+        let value = instances[self.index(column)?].get(row);
+        value
+            .map(|&value| Value::known(value))
+            .ok_or(plonk::Error::BoundsFailure)
+    }
+
+    fn selector(&self, selector: &Selector) -> Result<usize, plonk::Error> {
+        let index = self.selectors.get(selector);
+        index.copied().ok_or(plonk::Error::BoundsFailure)
+    }
+
     /// The column's number among those of its type.
     fn index(&self, column: impl Into<Column<Any>>) -> Result<usize, plonk::Error> {
         match self.column(column)? {
@@ -102,6 +130,10 @@ impl Grid {
             _ => Err(plonk::Error::BoundsFailure),
         }
     }
+}
+
+fn configuration<F: PrimeField>(system: &System<F>) -> Hash {
+    hash("configuration", [format!("{:?}", system.pinned())])
 }
 
 fn known<V>(value: Value<V>) -> Result<V, plonk::Error> {

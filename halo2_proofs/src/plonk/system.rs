@@ -10,6 +10,8 @@ use ff::PrimeField;
 use super::expression::{Expr, Leaf, Node, Poly, Query};
 use crate::error::Error;
 
+pub(crate) use pinned::Gate;
+
 /// Everything that upstream's `ConstraintSystem` pins into a key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct System<F> {

@@ -275,3 +275,16 @@ fn values_out_of_range_give_no_valid_proof() {
         Err(Error::ConstraintSystemFailure)
     ));
 }
+
+#[test]
+fn the_mock_check_judges_gadgets_as_the_mock_prover_does() {
+    let rng = &mut rng(0);
+    let point = Ep::random(rng).to_affine();
+    for (gadget, is_true) in [
+        (Gadget::Ecc(Fp::random(rng), point), true),
+        (Gadget::Range(1 << 30, 128), false),
+    ] {
+        let failures = crate::mock::compare(K, &gadget, &[vec![gadget.result()]]);
+        assert_eq!(failures.is_empty(), is_true);
+    }
+}

@@ -3,6 +3,7 @@
 mod action;
 mod back_ends;
 mod gadgets;
+mod mock;
 mod openings;
 mod orchard_circuit;
 mod proofs;

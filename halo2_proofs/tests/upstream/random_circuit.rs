@@ -142,6 +142,8 @@ pub(crate) enum Fault {
     None,
     Gate(usize),
     Constant,
+    /// The first input column is outside the lookups' tables.
+    Input,
 }
 
 pub(crate) struct RandomCircuit<P = SimpleFloorPlanner> {
@@ -178,9 +180,11 @@ impl<P> RandomCircuit<P> {
             region.assign_fixed(|| "", on.fixed, row, known(plan.fixed[row]))?;
             on.looked_up.enable(region, row)?;
             for (i, column) in cells.iter_mut().enumerate() {
+                let error = SMALL * u64::from(self.fault == Fault::Input && i == 0);
+                let value = known(plan.inputs[i][row] + error);
                 column.push(
                     region
-                        .assign_advice(|| "", on.inputs[i], row, known(plan.inputs[i][row]))?
+                        .assign_advice(|| "", on.inputs[i], row, value)?
                         .cell(),
                 );
             }

@@ -82,7 +82,8 @@ fn the_prover_names_the_cell_or_the_list_that_is_wrong() {
     );
     refusal(
         &|setup| setup.public = Fp::ZERO,
-        "in circuit 0, advice column 0, row 0 must equal instance column 0, row 0, and does not",
+        "in circuit 0, advice column 0, row 0 (in region 0 ('vectors') at offset 0) \
+         must equal instance column 0, row 0, and does not",
     );
 }
 
@@ -237,7 +238,7 @@ fn gates_and_lookups_see_committed_cells_and_the_prover_names_the_one_that_fails
     attempt([5, 6, 7]).unwrap();
     assert_error(
         attempt([1, 2, 4]),
-        "in circuit 0, constraint 1 fails on row 1; MockProver gives its name",
+        "in circuit 0, constraint 0 of gate 1 ('step') fails on row 1, in region 1 ('') at offset 1",
     );
     assert_error(
         attempt([6, 7, 8]),

@@ -4,19 +4,28 @@ use ff::PrimeField;
 use rand_core::Rng;
 
 use super::Table;
-use crate::error::Error;
-use crate::plonk::expression::{Challenges, Query};
+use crate::plonk::expression::{Challenges, Poly, Query};
+
+/// What one circuit's witness breaks.
+pub(crate) enum Fault {
+    /// Constraints are counted across gates.
+    Gate { constraint: usize, row: usize },
+    /// Two cells that must be equal, each as its column and its row.
+    Copy([(Poly, usize); 2]),
+}
 
 impl<F: PrimeField> Table<'_, F> {
-    pub(crate) fn check(&self, rng: &mut impl Rng) -> Result<(), Error> {
+    /// Fails with the first fault, and the index of its circuit.
+    pub(crate) fn check(&self, rng: &mut impl Rng) -> Result<(), (usize, Fault)> {
         (0..self.circuits).try_for_each(|circuit| {
-            self.check_gates(circuit, F::random(rng))?;
-            self.check_copies(circuit)
+            self.check_gates(circuit, F::random(rng))
+                .and_then(|()| self.check_copies(circuit))
+                .map_err(|fault| (circuit, fault))
         })
     }
 
     /// A random combination finds the row; only there are the gates tried one by one.
-    fn check_gates(&self, circuit: usize, weight: F) -> Result<(), Error> {
+    fn check_gates(&self, circuit: usize, weight: F) -> Result<(), Fault> {
         let challenges = Challenges::default();
         let sums = self.run(&self.key.gates, circuit, &challenges, weight);
         let Some(row) = sums.iter().position(|sum| !sum.is_zero_vartime()) else {
@@ -26,14 +35,13 @@ impl<F: PrimeField> Table<'_, F> {
         let cell = |q: Query| self.get(q.poly.of(circuit)).values[(row + q.offset(n)) % n];
         let holding = self.protocol.system.gates.iter();
         let holding = holding.take_while(|gate| gate.evaluate(&challenges, cell).is_zero_vartime());
-        Err(Error::ConstraintFails {
-            circuit,
+        Err(Fault::Gate {
             constraint: holding.count(),
             row,
         })
     }
 
-    fn check_copies(&self, circuit: usize) -> Result<(), Error> {
+    fn check_copies(&self, circuit: usize) -> Result<(), Fault> {
         let columns = &self.protocol.system.permutation;
         let values: Vec<_> = columns
             .iter()
@@ -44,11 +52,8 @@ impl<F: PrimeField> Table<'_, F> {
         else {
             return Ok(());
         };
-        let [first, second] = [first, second].map(|(i, row)| format!("{}, row {row}", columns[i]));
-        Err(Error::CopyFails {
-            circuit,
-            first,
-            second,
-        })
+        Err(Fault::Copy(
+            [first, second].map(|(i, row)| (columns[i], row)),
+        ))
     }
 }

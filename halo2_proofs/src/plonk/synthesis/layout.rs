@@ -100,12 +100,7 @@ impl<F: PrimeField> Assignment<F> for Recorder<'_, F> {
         selector: &Selector,
         row: usize,
     ) -> Result<(), plonk::Error> {
-        let index = self
-            .grid
-            .selectors
-            .get(selector)
-            .ok_or(plonk::Error::BoundsFailure)?;
-        self.selectors[*index][self.grid.row(row)?] = true;
+        self.selectors[self.grid.selector(selector)?][self.grid.row(row)?] = true;
         Ok(())
     }
 

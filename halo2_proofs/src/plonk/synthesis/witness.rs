@@ -36,11 +36,7 @@ struct Recorder<'a, F> {
 
 impl<F: Field> Assignment<F> for Recorder<'_, F> {
     fn query_instance(&self, column: Column<Instance>, row: usize) -> Result<Value<F>, Error> {
-        let (row, column) = (self.grid.row(row)?, self.grid.index(column)?);
-        let value = self.instances[column]
-            .get(row)
-            .ok_or(Error::BoundsFailure)?;
-        Ok(Value::known(*value))
+        self.grid.instance(self.instances, column, row)
     }
 
     fn assign_advice<V, VR, A, AR>(

@@ -1,6 +1,7 @@
 //! The text of `ConstraintSystem::pinned`, which upstream hashes into every key and so cannot
 //! change. No other module knows its grammar.
 
+mod gates;
 mod read;
 mod write;
 
@@ -8,6 +9,8 @@ use ff::PrimeField;
 
 use super::System;
 use crate::error::Error;
+
+pub(crate) use gates::Gate;
 
 impl<F: PrimeField> System<F> {
     pub(crate) fn from_pinned(text: &str) -> Result<Self, Error> {

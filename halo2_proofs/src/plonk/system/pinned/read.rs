@@ -8,7 +8,7 @@ use ff::PrimeField;
 use crate::plonk::expression::{Expr, Leaf, Node, Poly, Query};
 use crate::plonk::system::{Lookup, System};
 
-type Result<T> = std::result::Result<T, String>;
+pub(super) type Result<T> = std::result::Result<T, String>;
 
 pub(super) fn system<F: PrimeField>(text: &str) -> Result<System<F>> {
     let r = &mut Reader(text);
@@ -72,7 +72,7 @@ fn check_references<F>(system: &System<F>) -> Result<()> {
 }
 
 /// The text that is still unread.
-struct Reader<'a>(&'a str);
+pub(super) struct Reader<'a>(pub(super) &'a str);
 
 impl<'a> Reader<'a> {
     fn lookup<F: PrimeField>(&mut self) -> Result<Lookup<F>> {
@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         Ok(Lookup { inputs, tables })
     }
 
-    fn expression<F: PrimeField>(&mut self) -> Result<Expr<F>> {
+    pub(super) fn expression<F: PrimeField>(&mut self) -> Result<Expr<F>> {
         let mut nodes = Vec::new();
         // The operators whose bracket is open, and whether each still needs a second operand.
         let mut open = Vec::new();
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
         Ok(poly.at(rotation))
     }
 
-    fn column(&mut self) -> Result<Poly> {
+    pub(super) fn column(&mut self) -> Result<Poly> {
         let index = self.after("Column { index: ")?.number()?;
         let column = self.after(", column_type: ")?.column_type()?;
         self.after(" }")?;
@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.after("[")?;
         let mut items = Vec::new();
         while !self.skip("]") {
@@ -189,11 +189,11 @@ impl<'a> Reader<'a> {
         (digits.chars().try_fold(F::ZERO, push)).ok_or_else(|| self.expected("hex digits"))
     }
 
-    fn number<T: FromStr>(&mut self) -> Result<T> {
+    pub(super) fn number<T: FromStr>(&mut self) -> Result<T> {
         self.word().parse().map_err(|_| self.expected("a number"))
     }
 
-    fn word(&mut self) -> &'a str {
+    pub(super) fn word(&mut self) -> &'a str {
         let in_word = |c: char| c.is_ascii_alphanumeric() || c == '-';
         let len = self.0.find(|c| !in_word(c)).unwrap_or(self.0.len());
         let word;
@@ -201,7 +201,7 @@ impl<'a> Reader<'a> {
         word
     }
 
-    fn after(&mut self, text: &str) -> Result<&mut Self> {
+    pub(super) fn after(&mut self, text: &str) -> Result<&mut Self> {
         match self.skip(text) {
             true => Ok(self),
             false => Err(self.expected(&format!("{text:?}"))),
@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
         rest.is_some()
     }
 
-    fn expected(&self, what: &str) -> String {
+    pub(super) fn expected(&self, what: &str) -> String {
         let next: String = self.0.chars().take(40).collect();
         format!("expected {what} in its description, before {next:?}")
     }
