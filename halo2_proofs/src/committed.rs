@@ -5,7 +5,8 @@
 //!    not depend on any circuit or on k.
 //! 2. In the circuit, make an advice column a [`CommittedColumn`] and [`load`](CommittedColumn::load)
 //!    the vector into it. The result is ordinary cells.
-//! 3. Give [`create_proof`] the [`Opening`], and [`verify_proof`] the commitment.
+//! 3. Give [`create_proof`] the [`Opening`], and [`verify_proof`] the commitment. Until then, keep
+//!    the opening as its [secret text](Opening::to_secret_text), or through the `serde` feature.
 //!
 //! A proof is an ordinary Halo2 proof followed by a zkFFT link, which shows that the cells hold
 //! the committed vector. A link takes `2·k + 3` elements, and all the vectors with the same
@@ -31,6 +32,7 @@ mod reader;
 mod tests;
 
 use ff::{FromUniformBytes, PrimeField};
+use halo2_zkfft::hedge::Hedge;
 use rand_core::CryptoRng;
 use tracing::debug_span;
 
@@ -127,7 +129,11 @@ pub fn keygen_pk<C: CurveAffine>(
 ///
 /// Like `instances`, `openings` has a list for each circuit: one opening for each vector, in the
 /// order in which the circuit loads them. A witness that breaks a gate, a copy, a lookup or an
-/// opening is refused, with its row.
+/// opening is refused, with its row and any names that the circuit gave. No error shows a value.
+///
+/// The masks are hashed from `rng`, the witness and the statement as
+/// [`plonk::create_proof`](plonk::create_proof#randomness)'s are, and have the same two limits. The
+/// openings' blinds count as witness, so proofs about different commitments never share a mask.
 pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>>(
     params: &Params<C>,
     pk: &ProvingKey<C>,
@@ -138,19 +144,20 @@ pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>>(
     transcript: &mut impl TranscriptWrite<C, E>,
 ) -> Result<(), Error> {
     let _span = prover::span(params, circuits.len()).entered();
-    let table = prover::synthesize(params, pk, circuits, instances, &mut rng)
+    let hedge = &mut hedge(params, pk, openings, &mut rng);
+    let table = prover::synthesize(params, pk, circuits, instances, hedge)
         .map_err(|error| name_needed_k(error, || check_k(params.k(), circuits, instances)))?;
     let params = &params.with_cache(&pk.vk.cache);
     let commitments = debug_span!("check_witness").in_scope(|| {
         let commitments = pk.vk.links.commit(params, &table, openings)?;
-        let verdict = table.check(&mut rng).map(|()| commitments);
+        let verdict = table.check(hedge).map(|()| commitments);
         verdict.map_err(|fault| diagnosis::explain(pk, circuits, instances, fault))
     })?;
     let statement = Statement {
         instances,
         commitments: &commitments,
     };
-    prove(params, pk, table, statement, openings, &mut rng, transcript)
+    prove(params, pk, table, statement, openings, hedge, transcript)
 }
 
 /// [`create_proof`] for a cheat: it checks no gate, copy or opening, and claims `commitments`
@@ -167,14 +174,32 @@ pub fn create_proof_unchecked<C: CurveAffine, E: EncodedChallenge<C>>(
     mut rng: impl CryptoRng,
     transcript: &mut impl TranscriptWrite<C, E>,
 ) -> Result<(), Error> {
-    let table = prover::synthesize(params, pk, circuits, instances, &mut rng)?;
+    let hedge = &mut hedge(params, pk, openings, &mut rng);
+    for commitment in commitments.iter().flatten() {
+        hedge.absorb_bytes(&commitment.to_bytes());
+    }
+    let table = prover::synthesize(params, pk, circuits, instances, hedge)?;
     pk.vk.links.check_counts(circuits.len(), openings)?;
     pk.vk.links.check_counts(circuits.len(), commitments)?;
     let statement = Statement {
         instances,
         commitments,
     };
-    prove(params, pk, table, statement, openings, &mut rng, transcript)
+    prove(params, pk, table, statement, openings, hedge, transcript)
+}
+
+/// An opening's values are advice cells, which synthesis adds. With them, its blind fixes its commitment.
+fn hedge<C: CurveAffine>(
+    params: &Params<C>,
+    pk: &ProvingKey<C>,
+    openings: &[&[Opening<C::Scalar>]],
+    rng: &mut impl CryptoRng,
+) -> Hedge {
+    let mut hedge = prover::hedge(params, pk, rng);
+    for opening in openings.iter().copied().flatten() {
+        hedge.absorb(&[opening.blind()]);
+    }
+    hedge
 }
 
 struct Statement<'a, C: CurveAffine> {
@@ -188,17 +213,17 @@ fn prove<C: CurveAffine, E: EncodedChallenge<C>>(
     table: prover::Table<'_, C::Scalar>,
     statement: Statement<'_, C>,
     openings: &[&[Opening<C::Scalar>]],
-    rng: &mut impl CryptoRng,
+    hedge: &mut Hedge,
     transcript: &mut impl TranscriptWrite<C, E>,
 ) -> Result<(), Error> {
     links::absorb_commitments(&pk.vk, statement.commitments, transcript)?;
-    let opened = prover::prove(params, pk, table, statement.instances, rng, transcript)?;
+    let opened = prover::prove(params, pk, table, statement.instances, hedge, transcript)?;
     (pk.vk.links).prove(
         params,
         opened,
         statement.commitments,
         openings,
-        rng,
+        hedge,
         transcript,
     )
 }

@@ -8,6 +8,8 @@ mod commitment;
 mod encoding;
 mod error;
 mod generators;
+#[doc(hidden)]
+pub mod hedge;
 pub mod link;
 mod mipa;
 #[doc = include_str!("notes.md")]

@@ -100,6 +100,8 @@ impl<C: CurveAffine> Link<C> {
     /// Writes one proof for all of `claims`. A false witness gives an invalid proof.
     ///
     /// `rng` must be cryptographic. Its type does not say so because that of Halo2's prover does not.
+    /// The masks are [hashed](crate::notes#randomness) from it, the witness and the challenges. The
+    /// columns' random rows are the host's to protect.
     pub fn prove(
         &self,
         channel: &mut impl ProverChannel<C>,

@@ -19,6 +19,7 @@ use rand_core::CryptoRng;
 
 use crate::coefficient_generators::hash_points;
 use crate::error::{check_length, check_limit};
+use crate::hedge::Hedge;
 use crate::transcript::{Digest, absorb_digest, draw};
 use crate::{Commitment, Error, Generators, MAX_K, Opening, Proof, Transcript};
 
@@ -127,6 +128,9 @@ impl<C: CurveAffine> Mipa<C> {
     /// Proves the relation for `commitment`, which `opening` opens.
     ///
     /// A witness that does not fit is refused with its cause. The running time depends on it.
+    ///
+    /// The masks are hashed from `rng`, the statement, the witness and the transcript's challenges.
+    /// The [notes](crate::notes#randomness) say what that saves if `rng` fails.
     pub fn prove(
         &self,
         transcript: &mut impl Transcript<C>,
@@ -143,8 +147,9 @@ impl<C: CurveAffine> Mipa<C> {
             padded
         };
         let vectors = vectors.chunks(self.n).map(pad).collect();
+        let hedge = &mut self.hedge(&mut rng, weights, opening);
         Proof::record(transcript, |channel| {
-            self.fold(channel, weights, vectors, opening.blind(), &mut rng)
+            self.fold(channel, weights, vectors, opening.blind(), hedge)
         })
     }
 
@@ -214,6 +219,20 @@ impl<C: CurveAffine> Mipa<C> {
         };
         let rho = draw(transcript)?;
         Ok(Weights { xi, rho })
+    }
+
+    /// The source of the masks. The weights depend on the context, the commitment and the products.
+    fn hedge(
+        &self,
+        rng: &mut impl CryptoRng,
+        weights: Weights<C::Scalar>,
+        opening: &Opening<C::Scalar>,
+    ) -> Hedge {
+        let mut hedge = Hedge::new("mipa", rng);
+        hedge.absorb_bytes(&self.digest);
+        hedge.absorb(&[weights.xi, weights.rho, opening.blind()]);
+        hedge.absorb_vectors_vartime(&[opening.values()]);
+        hedge
     }
 
     fn vectors_len(&self) -> usize {

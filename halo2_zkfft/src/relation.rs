@@ -3,8 +3,8 @@
 mod witness;
 
 use ff::Field;
-use halo2_arith::poly::{evaluate, inner_product};
-use halo2_arith::{CurveAffine, parallel};
+use halo2_arith::CurveAffine;
+use halo2_arith::poly::{add_scaled, evaluate};
 use rand_core::CryptoRng;
 
 use crate::argument::{Argument, Map, Reading, Weights, Witness};
@@ -102,6 +102,9 @@ impl<C: CurveAffine> Relation<C> {
     ///
     /// A witness that does not fit is refused with its cause, and `transcript` is then spoilt.
     /// The running time depends on the witness.
+    ///
+    /// The masks are hashed from `rng`, the statement, the witness and the transcript's challenges.
+    /// The [notes](crate::notes#randomness) say what that saves if `rng` fails.
     pub fn prove(
         &self,
         transcript: &mut impl Transcript<C>,
@@ -177,10 +180,18 @@ impl<C: CurveAffine> Relation<C> {
         witnesses: &mut [Witness<'_, C::Scalar>],
         rng: &mut impl CryptoRng,
     ) -> Result<Weights<C::Scalar>, Error> {
-        let (g, blind) = (&self.0.g, C::Scalar::random(rng));
+        let g = &self.0.g;
+        let mut blind = C::Scalar::ZERO;
         let (weights, _) = (self.0).weigh_hidden(channel, statement, |channel, weights, z| {
-            let values = parallel::map(witnesses, |witness| evaluate(witness.coefficients, z));
-            let evaluation = g.evaluation_base() * inner_product(&values, weights);
+            let mut a = Vec::new();
+            let mut blinds = [C::Scalar::ZERO; 2];
+            for (witness, &weight) in witnesses.iter().zip(weights) {
+                add_scaled(&mut a, weight, witness.coefficients);
+                blinds[0] += weight * witness.coefficients_blind;
+                blinds[1] += weight * witness.values_blind;
+            }
+            blind = C::Scalar::random(&mut self.0.hedge("evaluation", rng, &[z], &a, &blinds));
+            let evaluation = g.evaluation_base() * evaluate(&a, z);
             let point = (evaluation + g.blinding_base() * blind).into();
             channel.send_point(point)?;
             Ok(point)

@@ -4,6 +4,7 @@ mod batch;
 mod cheats;
 mod diagnoses;
 mod fused;
+mod hedging;
 mod honest;
 mod key_files;
 mod mock;

@@ -36,7 +36,7 @@ pub struct VerifyingKey<C: CurveAffine> {
     /// Upstream's digest of the same circuit, which knows nothing of links.
     pub(crate) halo2_digest: C::Scalar,
     /// Covers the links too. Without any, it is `halo2_digest`.
-    digest: C::Scalar,
+    pub(super) digest: C::Scalar,
 }
 
 /// What a prover needs to know of a circuit.

@@ -9,6 +9,7 @@ mod quotient;
 mod table;
 
 use ff::Field;
+use halo2_zkfft::hedge::Hedge;
 use rand_core::Rng;
 use tracing::{Span, debug_span};
 
@@ -29,6 +30,21 @@ pub(crate) use table::Table;
 ///
 /// As upstream's does, it turns a witness that breaks a gate or a copy into an invalid proof and
 /// not an error. A key with committed columns is refused.
+///
+/// # Randomness
+///
+/// Every mask is hashed from 32 bytes of `rng`, the parameters, the key, the instances, all the advice
+/// and the challenges so far. So a generator that repeats, or whose output is known, does not give the
+/// witness away across different witnesses or instances. Two cases still need a good one:
+///
+/// - **The same witness and instances, on transcripts that have absorbed different things.** The advice
+///   columns' random rows are committed to before the first challenge, and a transcript cannot be read
+///   without changing it. If `rng` repeats, such proofs start with the same points, and each reveals
+///   more values of the same polynomials. As few as two can give the witness away. To be safe without
+///   trusting `rng`, also put that context in an instance cell, which needs no constraint, or hash it
+///   into the generator's seed.
+/// - **A witness that can be guessed whole.** Whoever also knows the output of `rng` can confirm the
+///   guess, by making the same proof.
 pub fn create_proof<
     C: CurveAffine,
     E: EncodedChallenge<C>,
@@ -45,10 +61,23 @@ pub fn create_proof<
 ) -> Result<(), super::Error> {
     let _span = span(params, circuits.len()).entered();
     pk.vk.check_plain()?;
-    let table = synthesize(params, pk, circuits, instances, &mut rng)?;
+    let hedge = &mut hedge(params, pk, &mut rng);
+    let table = synthesize(params, pk, circuits, instances, hedge)?;
     let params = &params.with_cache(&pk.vk.cache);
-    let (_, last) = prove(params, pk, table, instances, &mut rng, transcript)?;
-    Ok(open(params, last, &mut rng, transcript)?)
+    let (_, last) = prove(params, pk, table, instances, hedge, transcript)?;
+    Ok(open(params, last, hedge, transcript)?)
+}
+
+/// The source of a proof's masks, to which [`synthesize`] adds the instances and the advice.
+pub(crate) fn hedge<C: CurveAffine>(
+    params: &Params<C>,
+    pk: &ProvingKey<C>,
+    rng: &mut impl Rng,
+) -> Hedge {
+    let mut hedge = Hedge::new("halo2", rng);
+    hedge.absorb_bytes(&params.hash());
+    hedge.absorb(&[pk.vk.digest]);
+    hedge
 }
 
 /// The parent of the phases' spans. No span records anything of the witness.
@@ -56,13 +85,14 @@ pub(crate) fn span<C: CurveAffine>(params: &Params<C>, circuits: usize) -> Span 
     debug_span!("create_proof", k = params.k(), circuits)
 }
 
-/// Fills the instance and advice columns, the latter with random last rows.
+/// Fills the instance and advice columns, the latter with last rows that are drawn after `hedge` has
+/// absorbed every circuit's columns.
 pub(crate) fn synthesize<'a, C: CurveAffine>(
     params: &Params<C>,
     pk: &'a ProvingKey<C>,
     circuits: &[impl Circuit<C::Scalar>],
     instances: &[&[&[C::Scalar]]],
-    rng: &mut impl Rng,
+    hedge: &mut Hedge,
 ) -> Result<Table<'a, C::Scalar>, Error> {
     let _span = debug_span!("synthesize").entered();
     pk.vk.check_params(params)?;
@@ -71,15 +101,23 @@ pub(crate) fn synthesize<'a, C: CurveAffine>(
     }
     pk.vk.check_instances(instances)?;
 
+    let grid = &pk.precomputed.grid;
+    let count = pk.vk.protocol.system.advice_columns;
+    let mut advice = Vec::new();
+    for (circuit, instances) in circuits.iter().zip(instances) {
+        advice.push(synthesis::advice_columns(grid, count, circuit, instances)?);
+    }
+    let mut columns = instances.concat();
+    columns.extend(advice.iter().flatten().map(Vec::as_slice));
+    hedge.absorb_vectors_vartime(&columns);
+
     let mut table = Table::new(&pk.vk.protocol, &pk.precomputed, circuits.len());
-    let (grid, count) = (&pk.precomputed.grid, pk.vk.protocol.system.advice_columns);
-    for (index, (circuit, instances)) in circuits.iter().zip(instances).enumerate() {
+    for (index, (advice, instances)) in advice.into_iter().zip(instances).enumerate() {
         for (poly, column) in (0..).map(Poly::Instance).zip(*instances) {
             table.insert_values(poly.of(index), column.to_vec(), || C::Scalar::ZERO);
         }
-        let advice = synthesis::advice_columns(grid, count, circuit, instances)?;
         for (poly, column) in (0..).map(Poly::Advice).zip(advice) {
-            table.insert_values(poly.of(index), column, || C::Scalar::random(rng));
+            table.insert_values(poly.of(index), column, || C::Scalar::random(hedge));
         }
     }
     Ok(table)
@@ -91,10 +129,10 @@ pub(crate) fn prove<'a, C: CurveAffine, E: EncodedChallenge<C>>(
     pk: &ProvingKey<C>,
     table: Table<'a, C::Scalar>,
     instances: &[&[&[C::Scalar]]],
-    rng: &mut impl Rng,
+    hedge: &mut Hedge,
     transcript: &mut impl TranscriptWrite<C, E>,
 ) -> Result<(Opened<'a, C>, LastOpening<C::Scalar>), Error> {
-    let session = &mut phases::Session::new(params, &pk.vk, rng, transcript);
+    let session = &mut phases::Session::new(params, &pk.vk, hedge, transcript);
     let advised = debug_span!("advice").in_scope(|| session.commit_advice(table, instances))?;
     let permuted = debug_span!("lookups").in_scope(|| session.commit_permuted_lookups(advised))?;
     let multiplied = debug_span!("products").in_scope(|| session.commit_products(permuted))?;

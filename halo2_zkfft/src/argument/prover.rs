@@ -10,6 +10,7 @@ use super::folded::{FoldedGenerators, Parity, fold_neighbours};
 use super::{Argument, Weights};
 use crate::Error;
 use crate::channel::ProverChannel;
+use crate::hedge::Hedge;
 use crate::transcript::{draw, draw_with_inverse};
 
 /// What the prover knows of one pair: `a`, `r` and `t`.
@@ -38,10 +39,33 @@ impl<C: CurveAffine> Argument<C> {
         rng: &mut impl Rng,
     ) -> Result<(), Error> {
         let mut folding = Folding::new(self, weights, witnesses);
+        let challenges = [weights.xi, weights.eta, weights.z];
+        let hedge = &mut self.hedge("rounds", rng, &challenges, &folding.a, &folding.blinds);
         while folding.a.len() > 1 {
-            folding.round(channel, rng)?;
+            folding.round(channel, hedge)?;
         }
-        folding.open(channel, rng)
+        folding.open(channel, hedge)
+    }
+
+    /// The source of the masks that hide this vector and its blinds.
+    ///
+    /// The challenges depend on the context and on every commitment. The vector is the weighted sum
+    /// of all the witnesses, which is all that a proof is made from. Hashing each of them would cost
+    /// more than adding it to the proof does.
+    pub(crate) fn hedge(
+        &self,
+        purpose: &str,
+        rng: &mut impl Rng,
+        challenges: &[C::Scalar],
+        vector: &[C::Scalar],
+        blinds: &[C::Scalar],
+    ) -> Hedge {
+        let mut hedge = Hedge::new(purpose, rng);
+        hedge.absorb_bytes(&self.digest);
+        hedge.absorb(challenges);
+        hedge.absorb_vectors_vartime(&[vector]);
+        hedge.absorb(blinds);
+        hedge
     }
 }
 
@@ -73,10 +97,10 @@ impl<'a, C: CurveAffine> Folding<'a, C> {
     fn round(
         &mut self,
         channel: &mut impl ProverChannel<C>,
-        rng: &mut impl Rng,
+        hedge: &mut Hedge,
     ) -> Result<(), Error> {
         let half = |parity: Parity| parity.select(&self.a).copied().collect::<Vec<_>>();
-        let (left_blind, right_blind) = (C::Scalar::random(rng), C::Scalar::random(rng));
+        let (left_blind, right_blind) = (C::Scalar::random(hedge), C::Scalar::random(hedge));
         let (left, right) = parallel::join(
             || self.commit(Parity::Odd, &half(Parity::Even), &[left_blind]),
             || self.commit(Parity::Even, &half(Parity::Odd), &[right_blind]),
@@ -85,6 +109,7 @@ impl<'a, C: CurveAffine> Folding<'a, C> {
         channel.send_point(right)?;
 
         let (y, y_inverse) = draw_with_inverse(channel)?;
+        hedge.absorb(&[y]);
         self.a = fold_neighbours(&self.a, y_inverse);
         self.blinds[0] += y * left_blind + y_inverse * right_blind;
         self.generators.fold(y, self.a.len());
@@ -92,9 +117,9 @@ impl<'a, C: CurveAffine> Folding<'a, C> {
     }
 
     /// Schnorr's proof of the last coefficient and the blinds.
-    fn open(self, channel: &mut impl ProverChannel<C>, rng: &mut impl Rng) -> Result<(), Error> {
+    fn open(self, channel: &mut impl ProverChannel<C>, hedge: &mut Hedge) -> Result<(), Error> {
         let secrets = self.a.iter().chain(&self.blinds);
-        let masks: Vec<_> = secrets.clone().map(|_| C::Scalar::random(rng)).collect();
+        let masks: Vec<_> = secrets.clone().map(|_| C::Scalar::random(hedge)).collect();
         channel.send_point(self.commit(Parity::Even, &masks[..1], &masks[1..]))?;
         let x = draw(channel)?;
         for (secret, mask) in secrets.zip(&masks) {

@@ -6,9 +6,9 @@ use group::{Curve, Group};
 use halo2_arith::Domain;
 use halo2_arith::poly::{evaluate, inner_product, powers};
 use pasta_curves::{Eq, EqAffine, Fp};
-use rand_chacha::ChaCha8Rng;
 
 use super::{Argument, Evaluations, Map, Weights, Witness};
+use crate::hedge::Hedge;
 use crate::link::{ProverChannel, VerifierChannel};
 use crate::testing::{plain_sum, rng, scalars};
 use crate::{Blake2bTranscript, CoefficientGenerators, Generators, Opening, Pair, Proof};
@@ -67,7 +67,7 @@ impl Literal {
         channel: &mut impl ProverChannel<EqAffine>,
         mut a: Vec<Fp>,
         mut blinds: Vec<Fp>,
-        rng: &mut ChaCha8Rng,
+        rng: &mut Hedge,
     ) {
         while a.len() > 1 {
             let (even, odd) = (every_other(0, &a), every_other(1, &a));
@@ -75,6 +75,7 @@ impl Literal {
             (channel.send_point(self.commit(1, &even, &[left]))).unwrap();
             channel.send_point(self.commit(0, &odd, &[right])).unwrap();
             let y = channel.challenge();
+            rng.absorb(&[y]);
             a = halve(&a, y.invert().unwrap());
             blinds[0] += y * left + y.invert().unwrap() * right;
             self.fold(y);
@@ -161,8 +162,10 @@ fn compare(map: Map<Fp>, own_blinding_base: bool) {
             true => vec![a.blind(), weights.xi * v.blind()],
             false => vec![a.blind() + weights.xi * v.blind()],
         };
+        let challenges = [weights.xi, weights.eta, weights.z];
+        let hedge = &mut argument.hedge("rounds", &mut rng, &challenges, a.values(), &blinds);
         let a = pad(a.values().to_vec(), Fp::ZERO);
-        Literal::new(&argument, &weights).prove(channel, a, blinds, &mut rng);
+        Literal::new(&argument, &weights).prove(channel, a, blinds, hedge);
         Ok(())
     });
     let mut proof = fast.unwrap();

@@ -59,17 +59,23 @@ impl<C: CurveAffine> Link<C> {
         let host = ColumnWitness {
             coefficients: polynomial,
             column_blind: blind,
-            vector_blind: C::Scalar::random(&mut rng),
+            // d is drawn below, once a challenge tells this transcript from others.
+            vector_blind: C::Scalar::ZERO,
         };
-        let witnesses = self.witnesses(1 + claim.columns.len(), &[&[host], columns].concat())?;
-        let powers = self.absorb_fused(channel, claim)?;
+        let mut witnesses =
+            self.witnesses(1 + claim.columns.len(), &[&[host], columns].concat())?;
+        let s = self.absorb_fused(channel, claim)?;
+        let powers: Vec<_> = powers(s).take(columns.len()).collect();
+        let mut hedge = (self.argument).hedge("partner", &mut rng, &[s], polynomial, &[blind]);
+        let d = C::Scalar::random(&mut hedge);
+        witnesses[0].values_blind = d;
 
         let (map, u) = (&self.argument.map, &self.argument.u);
         let terms = map
             .apply(polynomial)
             .into_iter()
             .zip(u.points().iter().copied());
-        let terms = terms.chain([(host.vector_blind, u.blinding_base())]);
+        let terms = terms.chain([(d, u.blinding_base())]);
         channel.send_point(self.argument.cache.msm_vartime(terms).to_affine_vartime())?;
         let values = columns
             .iter()
@@ -87,7 +93,8 @@ impl<C: CurveAffine> Link<C> {
         claim: FusedClaim<'_, C>,
         host: Equation<C>,
     ) -> Result<PendingEquation<C>, Error> {
-        let powers = self.absorb_fused(channel, claim)?;
+        let s = self.absorb_fused(channel, claim)?;
+        let powers: Vec<_> = powers(s).take(claim.columns.len()).collect();
         let (partner, evaluation) = (channel.receive_point()?, channel.receive_scalar()?);
         let weights = weigh(channel, claim, &powers)?;
 
@@ -102,12 +109,12 @@ impl<C: CurveAffine> Link<C> {
         self.argument.read(channel, weights, p).map(PendingEquation)
     }
 
-    /// Absorbs the whole claim, and returns `s^j` for each column.
+    /// Absorbs the whole claim, and draws s.
     fn absorb_fused(
         &self,
         transcript: &mut impl Transcript<C>,
         claim: FusedClaim<'_, C>,
-    ) -> Result<Vec<C::Scalar>, Error> {
+    ) -> Result<C::Scalar, Error> {
         if !self.can_fuse() {
             return Err(Error::CannotFuse);
         }
@@ -115,9 +122,7 @@ impl<C: CurveAffine> Link<C> {
         self.argument.absorb(transcript, claim.columns)?;
         transcript.absorb_scalar(claim.point)?;
         transcript.absorb_scalar(claim.value)?;
-        Ok(powers(draw(transcript)?)
-            .take(claim.columns.len())
-            .collect())
+        draw(transcript)
     }
 }
 

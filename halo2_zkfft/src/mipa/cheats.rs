@@ -58,7 +58,7 @@ impl Cheat {
                 weights,
                 self.vectors.clone(),
                 Fp::ZERO,
-                &mut rng(0),
+                &mut crate::hedge::Hedge::new("cheat", &mut rng(0)),
             )
         });
         proof.unwrap()

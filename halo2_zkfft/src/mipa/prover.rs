@@ -8,11 +8,11 @@ use ff::Field;
 use halo2_arith::poly::{inner_product, powers};
 use halo2_arith::{CurveAffine, FoldedBases, fold_scalars, msm_vartime, parallel};
 use pasta_curves::arithmetic::CurveExt;
-use rand_core::Rng;
 
 use super::{Mipa, Weights};
 use crate::Error;
 use crate::channel::ProverChannel;
+use crate::hedge::Hedge;
 use crate::transcript::{draw, draw_with_inverse};
 
 /// An opening of the current `P` under the current generators.
@@ -42,7 +42,7 @@ impl<C: CurveAffine> Mipa<C> {
         Weights { xi, rho }: Weights<C::Scalar>,
         vectors: Vec<Vec<C::Scalar>>,
         blind: C::Scalar,
-        rng: &mut impl Rng,
+        hedge: &mut Hedge,
     ) -> Result<(), Error> {
         let bases: Vec<_> = (0..=self.k).map(|j| self.bases(j)).collect();
         let mut guards = powers(rho).skip(1);
@@ -62,8 +62,8 @@ impl<C: CurveAffine> Mipa<C> {
             columns: columns.collect(),
             blind,
         };
-        (0..self.rounds()).try_for_each(|_| folding.round(channel, rng))?;
-        folding.open(channel, rng)
+        (0..self.rounds()).try_for_each(|_| folding.round(channel, hedge))?;
+        folding.open(channel, hedge)
     }
 }
 
@@ -72,10 +72,10 @@ impl<C: CurveAffine> Folding<'_, C> {
     fn round(
         &mut self,
         channel: &mut impl ProverChannel<C>,
-        rng: &mut impl Rng,
+        hedge: &mut Hedge,
     ) -> Result<(), Error> {
         let half = self.columns[0].vector.len() / 2;
-        let (left_blind, right_blind) = (C::Scalar::random(rng), C::Scalar::random(rng));
+        let (left_blind, right_blind) = (C::Scalar::random(hedge), C::Scalar::random(hedge));
         let (left, right) = parallel::join(
             || self.cross_term(0, half, left_blind),
             || self.cross_term(half, 0, right_blind),
@@ -84,6 +84,7 @@ impl<C: CurveAffine> Folding<'_, C> {
         channel.send_point(right)?;
 
         let (y, y_inverse) = draw_with_inverse(channel)?;
+        hedge.absorb(&[y]);
         self.blind += y * left_blind + y_inverse * right_blind;
         parallel::for_each_chunk(&mut self.columns, 1, |j, column| match j {
             0 => column[0].fold(y_inverse, y),
@@ -105,10 +106,10 @@ impl<C: CurveAffine> Folding<'_, C> {
 
     /// With one entry left in each vector, masks them all. The masked product is quadratic in the
     /// challenge x, and the two points hold its lower coefficients.
-    fn open(self, channel: &mut impl ProverChannel<C>, rng: &mut impl Rng) -> Result<(), Error> {
+    fn open(self, channel: &mut impl ProverChannel<C>, hedge: &mut Hedge) -> Result<(), Error> {
         let secrets: Vec<_> = self.columns.iter().map(|column| column.vector[0]).collect();
-        let masks: Vec<_> = secrets.iter().map(|_| C::Scalar::random(rng)).collect();
-        let (linear_blind, constant_blind) = (C::Scalar::random(rng), C::Scalar::random(rng));
+        let masks: Vec<_> = secrets.iter().map(|_| C::Scalar::random(hedge)).collect();
+        let (linear_blind, constant_blind) = (C::Scalar::random(hedge), C::Scalar::random(hedge));
 
         let (a, r) = (secrets[0], masks[0]);
         let others = || secrets.iter().zip(&masks).skip(1);

@@ -11,6 +11,7 @@ use halo2_arith::poly::{inner_product, powers};
 use pasta_curves::{Eq, EqAffine, Fp};
 
 use super::{Mipa, Products, Weights};
+use crate::hedge::Hedge;
 use crate::link::{ProverChannel, VerifierChannel};
 use crate::testing::{edited, plain_sum, rng, scalars};
 use crate::{Generators, Opening, Proof, Transcript};
@@ -66,8 +67,9 @@ impl Literal {
         channel: &mut impl ProverChannel<EqAffine>,
         vectors: &[Vec<Fp>],
         mut blind: Fp,
+        mut rng: Hedge,
     ) {
-        let (mut a, mut b, mut rng) = (vectors[0].clone(), vectors[1..].to_vec(), rng(0));
+        let (mut a, mut b) = (vectors[0].clone(), vectors[1..].to_vec());
         while a.len() > 1 {
             let half = a.len() / 2;
             let zeros = vec![Fp::ZERO; half];
@@ -82,6 +84,7 @@ impl Literal {
             channel.send_point(point).unwrap();
 
             let (x, inverse) = self.fold(channel);
+            rng.absorb(&[x.square()]);
             a = halve(&a, x, inverse);
             b = each(&b, |b| halve(b, inverse, x));
             blind += left * x.square() + right * inverse.square();
@@ -158,7 +161,8 @@ fn compare(n: usize, k: usize, public: bool) {
     let padded: Vec<_> = vectors.chunks(n).map(|v| [v, &padding].concat()).collect();
     let (mut transcript, weights) = start();
     let literal = Proof::record(&mut transcript, |channel| {
-        Literal::new(&mipa, weights).prove(channel, &padded, opening.blind());
+        let hedge = mipa.hedge(&mut rng(0), weights, &opening);
+        Literal::new(&mipa, weights).prove(channel, &padded, opening.blind(), hedge);
         Ok(())
     });
     assert_eq!(proof, literal.unwrap());

@@ -30,9 +30,8 @@ fn frozen_samples_still_mean_the_same() {
     assert_eq!(frozen_statement()[0].values.to_bytes(), values);
 }
 
-/// No verifier notices a lost blind. Making the same bytes again does.
 #[test]
-fn frozen_proofs_verify_and_can_be_made_again() {
+fn frozen_proofs_verify() {
     let relations = [
         (
             Setup::<EqAffine>::fft(2),
@@ -52,24 +51,39 @@ fn frozen_proofs_verify_and_can_be_made_again() {
         ),
     ];
     for (setup, text) in relations {
-        let (instance, proof) = (
-            setup.instance(1, 7),
-            Proof::from_bytes(&frozen(text)).unwrap(),
-        );
-        setup.verify(&instance.statement, &proof).unwrap();
-        assert_eq!(setup.prove(&instance).unwrap(), proof);
+        let proof = Proof::from_bytes(&frozen(text)).unwrap();
+        (setup.verify(&setup.instance(1, 7).statement, &proof)).unwrap();
     }
     for (public, text) in [
         (false, include_str!("../frozen/mipa-committed-proof.hex")),
         (true, include_str!("../frozen/mipa-public-proof.hex")),
     ] {
-        let (case, proof) = (
-            Case::<EpAffine>::new(3, 2, public),
-            Proof::from_bytes(&frozen(text)).unwrap(),
-        );
-        case.verify(&proof).unwrap();
-        assert_eq!(case.prove(0).unwrap(), proof);
+        let proof = Proof::from_bytes(&frozen(text)).unwrap();
+        Case::<EpAffine>::new(3, 2, public).verify(&proof).unwrap();
     }
+}
+
+/// No verifier notices a lost blind. The last scalar depends on them all, so this does. If a prover
+/// changes on purpose, pin its new scalar.
+#[test]
+fn seeded_proofs_end_as_pinned() {
+    let setups = [
+        Setup::<EqAffine>::fft(2),
+        Setup::matrix(2, 3),
+        Setup::fft(2).with_values(Setup::own_blinding_base),
+    ];
+    let relations = setups.map(|setup| setup.prove(&setup.instance(1, 7)).unwrap());
+    let mipa = Case::<EqAffine>::new(3, 2, true).prove(0).unwrap();
+    let ending = |proof: &Proof<_>| hex::encode(proof.to_bytes().last_chunk::<32>().unwrap());
+    assert_eq!(
+        Vec::from_iter(relations.iter().chain([&mipa]).map(ending)),
+        [
+            "892dc6b6dfa6ec75c5929137e64ac1150bc5f01bdb8b3707991a15b064bf2407",
+            "7a0a8be13057464d6df6137b84607170ab3cf218cb78213f53f07c298ae30328",
+            "68f095feba646a76348adb7fe0ef508d79aac0295742940deca2c1e71621503f",
+            "bff74aece6990d7c8c04c6c65a8847147279ee02c26c4a287d36b2d9848b5a16"
+        ]
+    );
 }
 
 #[test]

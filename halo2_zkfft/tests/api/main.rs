@@ -4,6 +4,7 @@ mod batch;
 mod commitments;
 mod encoding;
 mod generators;
+mod hedging;
 mod maps;
 mod mipa;
 mod openings;

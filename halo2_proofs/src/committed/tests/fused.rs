@@ -319,6 +319,11 @@ fn a_frozen_proof_still_verifies_under_a_frozen_key() {
     setup.pk.vk = VerifyingKey::read(&setup.params, &key[..]).unwrap();
     let proof = hex::decode(include_str!("frozen/fused-proof.hex").trim()).unwrap();
     setup.verify(&proof).unwrap();
-    // No verifier notices a lost blind. If the prover changes on purpose, compare with a new sample.
-    assert_eq!(setup.prove(0).unwrap(), proof);
+    // No verifier notices a lost blind. The last scalar depends on them all, so this does. If the
+    // prover changes on purpose, pin its new scalar.
+    let fresh = setup.prove(0).unwrap();
+    assert_eq!(
+        hex::encode(fresh.last_chunk::<32>().unwrap()),
+        "74dd65832459ed897f6ac8bba801b65cceb1bb5baefc23b6c14e994eee82ed0b"
+    );
 }

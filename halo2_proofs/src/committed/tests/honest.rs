@@ -182,7 +182,7 @@ fn a_frozen_proof_still_verifies() {
     let fresh = setup.prove(0).unwrap();
     assert_eq!(
         hex::encode(fresh.last_chunk::<32>().unwrap()),
-        "b7745d07f2c5ba7e5191946bd2db1b04464839742dee7bf7959c40e2f6c7a00f"
+        "8e4b757ce5677c0a4c6de017fa76ba3f4e523c158b37217b3d8226c6804a6a14"
     );
 }
 

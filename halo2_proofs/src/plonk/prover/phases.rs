@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use ff::Field;
 use halo2_arith::poly::{add_scaled, evaluate, powers};
 use halo2_arith::{parallel, to_affine_vartime};
-use rand_core::Rng;
+use halo2_zkfft::hedge::Hedge;
 
 use super::{Table, lookup, quotient};
 use crate::arithmetic::{CurveAffine, VartimeBatchInvert};
@@ -24,10 +24,10 @@ use crate::poly::squeeze;
 use crate::transcript::{EncodedChallenge, TranscriptWrite};
 
 /// What all the phases use.
-pub(super) struct Session<'s, C: CurveAffine, E, R, T> {
+pub(super) struct Session<'s, C: CurveAffine, E, T> {
     params: &'s Params<C>,
     vk: &'s VerifyingKey<C>,
-    rng: &'s mut R,
+    hedge: &'s mut Hedge,
     transcript: &'s mut T,
     commitments: BTreeMap<PolyId, C>,
     challenge: PhantomData<E>,
@@ -59,23 +59,22 @@ pub(crate) struct Opened<'a, C: CurveAffine> {
     pub(crate) x: C::Scalar,
 }
 
-impl<'s, C, E, R, T> Session<'s, C, E, R, T>
+impl<'s, C, E, T> Session<'s, C, E, T>
 where
     C: CurveAffine,
     E: EncodedChallenge<C>,
-    R: Rng,
     T: TranscriptWrite<C, E>,
 {
     pub(super) fn new(
         params: &'s Params<C>,
         vk: &'s VerifyingKey<C>,
-        rng: &'s mut R,
+        hedge: &'s mut Hedge,
         transcript: &'s mut T,
     ) -> Self {
         Self {
             params,
             vk,
-            rng,
+            hedge,
             transcript,
             commitments: BTreeMap::new(),
             challenge: PhantomData,
@@ -90,7 +89,7 @@ where
         let commitments = instances::commit(self.params, instances);
         absorb_statement(self.vk, &commitments, self.transcript)?;
         self.commit_columns(table.protocol.advice(table.circuits), &mut table)?;
-        let theta = squeeze(self.transcript);
+        let theta = self.challenge();
         Ok(Advised(
             table,
             Challenges {
@@ -123,8 +122,8 @@ where
             table.insert_values(id, values, || self.random());
         }
         self.commit_columns(ids, &mut table)?;
-        challenges.beta = squeeze(self.transcript);
-        challenges.gamma = squeeze(self.transcript);
+        challenges.beta = self.challenge();
+        challenges.gamma = self.challenge();
         Ok(Permuted(table, challenges))
     }
 
@@ -165,7 +164,7 @@ where
         let blind = self.commit_polynomials(&mask)?[0];
         let [mask] = mask;
         table.insert_coefficients(Poly::Mask.of(0), mask, blind);
-        let y = squeeze(self.transcript);
+        let y = self.challenge();
         Ok(Multiplied {
             table,
             challenges,
@@ -183,7 +182,7 @@ where
     ) -> Result<Divided<'a, C::Scalar>, Error> {
         let pieces = quotient::pieces(&table, &challenges, y);
         let blinds = self.commit_polynomials(&pieces)?;
-        let x = squeeze(self.transcript);
+        let x = self.challenge();
 
         // At x, this polynomial of degree below n agrees with the whole quotient.
         let x_to_n = x.pow_vartime([self.params.n() as u64]);
@@ -221,7 +220,7 @@ where
             .iter()
             .map(opening)
             .collect();
-        let last = multiopen::reduce(self.params, self.rng, self.transcript, &openings)?;
+        let last = multiopen::reduce(self.params, self.hedge, self.transcript, &openings)?;
         let commitments = std::mem::take(&mut self.commitments);
         Ok((
             Opened {
@@ -268,7 +267,14 @@ where
         Ok(points)
     }
 
+    /// Later masks depend on it, and so on whatever the caller's transcript holds.
+    fn challenge(&mut self) -> C::Scalar {
+        let challenge = squeeze(self.transcript);
+        self.hedge.absorb(&[challenge]);
+        challenge
+    }
+
     fn random(&mut self) -> C::Scalar {
-        C::Scalar::random(self.rng)
+        C::Scalar::random(self.hedge)
     }
 }

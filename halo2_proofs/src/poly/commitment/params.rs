@@ -14,6 +14,7 @@ use crate::poly::{Coeff, LagrangeCoeff, Polynomial};
 #[derive(Clone, Debug)]
 pub struct Params<C: CurveAffine> {
     generators: CoefficientGenerators<C>,
+    hash: Hash,
     /// A key's, in the copy that a prover works with.
     pub(crate) cache: FixedBases<C>,
 }
@@ -78,8 +79,7 @@ impl<C: CurveAffine> Params<C> {
     /// Writes upstream's format: k, `g`, its Lagrange form, `W` and `U`.
     pub fn write<W: io::Write>(&self, writer: &mut W) -> io::Result<()> {
         writer.write_all(&self.k().to_le_bytes())?;
-        self.encodings()
-            .try_for_each(|point| writer.write_all(point.as_ref()))
+        encodings(&self.generators).try_for_each(|point| writer.write_all(point.as_ref()))
     }
 
     /// Reads upstream's format, for k up to 28.
@@ -100,25 +100,23 @@ impl<C: CurveAffine> Params<C> {
     }
 
     fn of(generators: CoefficientGenerators<C>) -> Self {
-        let cache = FixedBases::default();
-        Self { generators, cache }
+        Self {
+            hash: hash("parameters", encodings(&generators)),
+            generators,
+            cache: FixedBases::default(),
+        }
     }
 
     pub(crate) fn with_cache(&self, cache: &FixedBases<C>) -> Self {
-        let (generators, cache) = (self.generators.clone(), cache.clone());
-        Self { generators, cache }
+        Self {
+            cache: cache.clone(),
+            ..self.clone()
+        }
     }
 
     /// Of every point, since the stored form has no checksum of its own.
     pub(crate) fn hash(&self) -> Hash {
-        hash("parameters", self.encodings())
-    }
-
-    fn encodings(&self) -> impl Iterator<Item = C::Repr> {
-        let g = &self.generators;
-        let points = g.points().iter().chain(g.lagrange_points()).copied();
-        let points = points.chain([g.blinding_base(), g.evaluation_base()]);
-        points.map(|point| point.to_bytes())
+        self.hash
     }
 
     pub(crate) fn n(&self) -> usize {
@@ -139,6 +137,12 @@ impl<C: CurveAffine> Params<C> {
         self.cache
             .msm_vartime(terms.chain([(blind, self.generators.blinding_base())]))
     }
+}
+
+fn encodings<C: CurveAffine>(g: &CoefficientGenerators<C>) -> impl Iterator<Item = C::Repr> {
+    let points = g.points().iter().chain(g.lagrange_points()).copied();
+    let points = points.chain([g.blinding_base(), g.evaluation_base()]);
+    points.map(|point| point.to_bytes())
 }
 
 /// Reads in pieces, so that memory follows the bytes that arrive and not the claimed k.

@@ -10,6 +10,7 @@ use std::io;
 use ff::Field;
 use halo2_arith::poly::{add_scaled, evaluate};
 use halo2_arith::{FoldedBases, fold_scalars, parallel};
+use halo2_zkfft::hedge::Hedge;
 use rand_core::Rng;
 
 use super::{Blind, Params};
@@ -20,6 +21,15 @@ use crate::transcript::{EncodedChallenge, TranscriptWrite};
 /// Proves the value of `p_poly` at `x_3`.
 ///
 /// The transcript must already hold the commitment, the point and the value.
+///
+/// # Randomness
+///
+/// Every mask is hashed from 32 bytes of `rng`, the parameters, the polynomial, its blind, the point
+/// and the challenges so far. The proof's first point, which commits to k masks, comes before any
+/// challenge. So if `rng` repeats, openings of one polynomial at one point share it, whatever else their
+/// transcripts hold. Up to k of them still hide the polynomial, and each further one reveals a linear
+/// equation in its coefficients. To be safe without trusting `rng`, hash the transcript's context into
+/// the generator's seed, or use [`multiopen`](crate::poly::multiopen::create_proof).
 pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>, R: Rng, T: TranscriptWrite<C, E>>(
     params: &Params<C>,
     mut rng: R,
@@ -50,9 +60,14 @@ pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
         let cause = format!("expected {} coefficients, got {}", params.n(), p.len());
         return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
     }
+    let hedge = &mut Hedge::new("inner product", rng);
+    hedge.absorb_bytes(&params.hash());
+    hedge.absorb(&[blind, x]);
+    hedge.absorb_vectors_vartime(&[&p]);
+
     let mut mask = vec![C::Scalar::ZERO; p.len()];
-    (0..params.k()).for_each(|j| mask[1 << j] = C::Scalar::random(rng));
-    let mask_blind = C::Scalar::random(rng);
+    (0..params.k()).for_each(|j| mask[1 << j] = C::Scalar::random(hedge));
+    let mask_blind = C::Scalar::random(hedge);
     for polynomial in [&mut p, &mut mask] {
         let value = evaluate(polynomial, x);
         polynomial[0] -= value;
@@ -60,6 +75,7 @@ pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
     let mask_commitment = params.commit_coefficients(&mask, mask_blind);
     transcript.write_point(mask_commitment.to_affine_vartime())?;
     let (xi, z) = (squeeze(transcript), squeeze(transcript));
+    hedge.absorb(&[xi, z]);
     add_scaled(&mut p, xi, &mask);
     blind += xi * mask_blind;
 
@@ -76,7 +92,7 @@ pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
             let terms = g.terms(start, half).chain([value, blind]);
             params.cache.msm_vartime(terms).to_affine_vartime()
         };
-        let (left_blind, right_blind) = (C::Scalar::random(rng), C::Scalar::random(rng));
+        let (left_blind, right_blind) = (C::Scalar::random(hedge), C::Scalar::random(hedge));
         let (left, right) = parallel::join(
             || cross_term(0, high, scale, left_blind),
             || cross_term(low.len(), low, scale * x_to_half, right_blind),
@@ -85,6 +101,7 @@ pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
         transcript.write_point(right)?;
 
         let u = squeeze(transcript);
+        hedge.absorb(&[u]);
         let u_inverse =
             (u.invert_vartime()).ok_or_else(|| io::Error::other("a challenge is zero"))?;
         fold_scalars(&mut p, u_inverse);

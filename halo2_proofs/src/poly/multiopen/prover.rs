@@ -5,6 +5,7 @@ use std::io;
 use ff::Field;
 use halo2_arith::parallel;
 use halo2_arith::poly::{add_scaled, divide_by_linear, evaluate, powers};
+use halo2_zkfft::hedge::Hedge;
 use rand_core::Rng;
 
 use super::group_by_points;
@@ -32,6 +33,10 @@ pub(crate) struct Opening<'a, F> {
 }
 
 /// Proves the values of all the queries. The transcript must already hold them.
+///
+/// Every mask is drawn after a challenge, and is hashed from 32 bytes of `rng`, the challenges so far,
+/// and the polynomials and blinds as those challenges combine them. So a generator that repeats
+/// reveals only that the same proof was made twice.
 pub fn create_proof<'a, I, C: CurveAffine, E: EncodedChallenge<C>, R: Rng, T>(
     params: &Params<C>,
     mut rng: R,
@@ -104,7 +109,17 @@ pub(crate) fn reduce<C: CurveAffine, E: EncodedChallenge<C>>(
     .unzip();
 
     let (f, _) = combine(quotients.iter().map(|q| (&q[..], C::Scalar::ZERO)), x2);
-    let f_blind = C::Scalar::random(rng);
+    // Apart from its claimed values, every polynomial is in f. Hashing each would cost more than it
+    // adds to the proof.
+    let hedge = &mut Hedge::new("multiopen", rng);
+    hedge.absorb_bytes(&params.hash());
+    hedge.absorb(&[x1, x2]);
+    for (set, (_, blind)) in sets.iter().zip(&qs) {
+        hedge.absorb(&set.points);
+        hedge.absorb(&[*blind]);
+    }
+    hedge.absorb_vectors_vartime(&[&f]);
+    let f_blind = C::Scalar::random(hedge);
     transcript.write_point(params.commit_coefficients(&f, f_blind).to_affine_vartime())?;
 
     let x3 = squeeze(transcript);

@@ -123,7 +123,8 @@ impl Cheat {
     fn forge(&self, transcript: &mut impl Transcript<EqAffine>) -> Proof<EqAffine> {
         let (columns, link) = (self.columns(), &self.link);
         let proof = Proof::record(transcript, |channel| {
-            let powers = link.absorb_fused(channel, self.claim(&columns))?;
+            let s = link.absorb_fused(channel, self.claim(&columns))?;
+            let powers: Vec<_> = halo2_arith::poly::powers(s).take(columns.len()).collect();
             let values: Vec<_> = self.pairs[1..]
                 .iter()
                 .map(|[a, _]| evaluate(&a.1, self.z))

@@ -58,7 +58,8 @@ fn is_accepted(cells: [u64; 2], for_lookup: [u64; 2], for_products: [u64; 2]) ->
     let (params, circuit) = (Params::<EqAffine>::new(4), SmallTwins(cells));
     let vk = plonk::keygen_vk(&params, &circuit).unwrap();
     let pk = plonk::keygen_pk(&params, vk, &circuit).unwrap();
-    let (rng, id) = (&mut ChaCha8Rng::seed_from_u64(0), Poly::Advice(0).of(0));
+    let rng = &mut Hedge::new("cheat", &mut ChaCha8Rng::seed_from_u64(0));
+    let id = Poly::Advice(0).of(0);
     let table = super::super::synthesize(&params, &pk, &[circuit], &[&[]], rng).unwrap();
     let mut transcript = Blake2bWrite::<_, _, Challenge255<_>>::init(Vec::new());
     let mut session = Session::new(&params, &pk.vk, rng, &mut transcript);
