@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 
 use curve_trees::{Context, Message};
 
@@ -9,7 +10,9 @@ use crate::arguments::StatementOptions;
 use crate::report::{Failure, Progress, shown, warn};
 
 pub(crate) struct Statement<'a> {
-    message: Message,
+    text: &'a str,
+    /// In place of the text.
+    file: Option<Message>,
     pub(crate) scope: Option<&'a [u8]>,
 }
 
@@ -23,20 +26,23 @@ impl<'a> Statement<'a> {
             );
         }
         let text = options.message.as_deref().unwrap_or_default();
-        let message = match &options.message_file {
-            None => Message::read(text.as_bytes()).expect("reading a slice cannot fail"),
-            Some(path) if path.as_os_str() == "-" => Message::read(io::stdin().lock())
-                .map_err(|error| Failure::input(format!("standard input: {error}")))?,
-            Some(path) => Progress::during(format!("reading {}", shown(path)), || {
-                File::open(path).and_then(Message::read)
-            })
-            .map_err(|error| Failure::in_file(path, error))?,
-        };
-        Ok(Self { message, scope })
+        let file = options.message_file.as_deref().map(read_message);
+        let file = file.transpose()?;
+        Ok(Self { text, file, scope })
     }
 
     pub(crate) fn context(&self) -> Context<'_> {
-        let context = Context::from(&self.message);
+        let context = self.file.as_ref().map_or(self.text.into(), Context::from);
         self.scope.map_or(context, |scope| context.in_scope(scope))
     }
+}
+
+fn read_message(path: &Path) -> Result<Message, Failure> {
+    let message = match path.as_os_str() == "-" {
+        true => Message::read(io::stdin().lock()),
+        false => Progress::during(format!("reading {}", shown(path)), || {
+            File::open(path).and_then(Message::read)
+        }),
+    };
+    message.map_err(|error| Failure::in_file(path, error))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use curve_trees::storage::Database;
 use curve_trees::{Kind, Tree, Vesta};
 
-use crate::report::{Failure, Progress, shown};
+use crate::report::{Failure, Progress, shown, warn};
 use crate::waiting::wait_for;
 use crate::{files, input};
 
@@ -29,7 +29,15 @@ pub(crate) fn read_before_change(path: &Path) -> Result<TreeFile, Failure> {
 }
 
 pub(crate) fn write(path: &Path) -> Result<TreeFile, Failure> {
-    tree(path, database(path, |path| Database::open(path))?)
+    let database = database(path, |path| Database::open(path))?;
+    if database.version() == 1 {
+        warn(format!(
+            "{} stays at version 1, so each change checks all of it; upgrading it takes its owner, \
+             and room and permission for a copy in its folder",
+            shown(path)
+        ));
+    }
+    tree(path, database)
 }
 
 pub(crate) fn check(path: &Path, tree: &TreeFile) -> Result<(), Failure> {
@@ -40,7 +48,7 @@ pub(crate) fn check(path: &Path, tree: &TreeFile) -> Result<(), Failure> {
 /// Keeps writers out of a tree that is about to be replaced, whose changes would be lost unseen.
 /// A file that is no tree has no writers.
 pub(crate) fn hold(path: &Path) -> Result<Option<Database>, Failure> {
-    match wait_for(path, || Database::open(path)) {
+    match wait_for(path, || Database::hold(path)) {
         Err(error) if error.kind() == ErrorKind::WouldBlock => Err(Failure::in_file(path, error)),
         result => Ok(result.ok()),
     }

@@ -47,8 +47,9 @@ impl SpentFile {
         let is_new = format::is_unstarted(&locked.0)?;
         if is_new {
             write_at(&locked.0, 0, &format::new_header()).map_err(unwritable)?;
-            sync_folder_of(&path);
         }
+        // Whoever created the file may have been killed before it did this.
+        sync_folder_of(&path);
         Header::read(&locked.0)?;
         Ok(Self {
             path,

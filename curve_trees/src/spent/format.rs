@@ -110,15 +110,15 @@ impl Header {
         words.next().map_or(Ok(nullifier), |_| Err(NO_NULLIFIER))
     }
 
-    /// Whether a crash can have left this unfinished last line, after `count` nullifiers. Such a
-    /// line was never reported as recorded.
-    fn may_be_torn(self, line: &[u8], count: u64) -> bool {
+    /// Whether a crash can have left this bad line, after `count` nullifiers: cut off, or with zeros
+    /// for a page that never reached the disk. Nothing from there on was reported as recorded.
+    fn may_be_torn(self, line: &[u8], has_end: bool, count: u64) -> bool {
         let is_digit = |byte: &u8| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
         match self {
-            Self::Version1 => line.len() < 64 && line.iter().all(is_digit),
+            Self::Version1 => !has_end && line.len() < 64 && line.iter().all(is_digit),
             Self::Version2 {
                 count: promised, ..
-            } => count >= promised,
+            } => count >= promised && (!has_end || line.contains(&0)),
         }
     }
 }
@@ -211,7 +211,7 @@ pub(super) fn scan(
                 nullifiers += 1;
                 found(nullifier);
             }
-            Err(_) if !has_end && header.may_be_torn(&line, nullifiers) => break bookmark.offset,
+            Err(_) if header.may_be_torn(&line, has_end, nullifiers) => break bookmark.offset,
             Err(cause) => return Err(damaged(number, cause)),
         }
         if !has_end {

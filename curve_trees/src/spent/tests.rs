@@ -100,7 +100,8 @@ fn a_torn_write_forgets_nothing_and_blocks_nothing() {
     spend(&longer, &[3]).unwrap();
     let line = fs::read(longer).unwrap().split_off(clean.len());
     let cuts = [0, 1, 64, 65, 72, 73, 74].map(|len| (line[..len].to_vec(), len >= 73));
-    for (tail, is_recorded) in cuts.into_iter().chain([(vec![0; 9000], false)]) {
+    let holes = [vec![0; 9000], [&[0; 4096], &line[9..], &line].concat()];
+    for (tail, is_recorded) in cuts.into_iter().chain(holes.map(|tail| (tail, false))) {
         let file = file_with([clean.as_bytes(), &tail].concat());
         assert_eq!(
             spend(&file, &[2, 3, 4]).unwrap(),

@@ -30,13 +30,14 @@ const RECORDS: TableDefinition<'_, Bytes, Bytes> = TableDefinition::new("curve_t
 ///
 /// One writer and any number of readers can have the file open, in any processes. A second writer
 /// gets [`ErrorKind::WouldBlock`] at once. So does a reader beside a writer, or a writer beside a
-/// reader, on systems other than Linux, Apple's and Windows.
+/// reader, where there are no byte-range locks. Linux, macOS and Windows have them.
 ///
 /// A reader sees the file as it was when it was opened, until [`Tree::refresh`](crate::Tree::refresh).
 /// The writer cannot reuse the space of what a reader still sees, so refresh one that lives long.
 ///
 /// Every block is checked as it is read, and damage gives [`ErrorKind::InvalidData`]. So does a
-/// forged file that makes `redb` panic, though the panic hook still runs.
+/// forged file that makes `redb` panic, though the panic hook still runs. A forged file can also make
+/// `redb` allocate up to 4 GiB before it is refused.
 pub struct Database(Option<Open>);
 
 struct Open {
@@ -61,8 +62,9 @@ impl Database {
 
     /// Opens an existing database for writing.
     ///
-    /// A file of version 1 is checked whole, and replaced by a copy of version 2. If its folder has
-    /// no room for the copy or does not allow one, it is used as it is.
+    /// A file of version 1 has all of its pages checked, and is replaced by a copy of version 2. If
+    /// there is no room or no permission for a copy with the same owner, it is used as it is. Damage
+    /// that an update of version 1 has since written over shows only to [`Tree::check`](crate::Tree::check).
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let file = TreeFile::open(path.as_ref(), File::options().read(true).write(true))?;
         match file.is_empty()? {
@@ -72,7 +74,7 @@ impl Database {
     }
 
     /// Opens a database for reading. Only after a writer crashed does this need to write, once.
-    /// A file of version 1 is checked whole, each time.
+    /// A file of version 1 has all of its pages checked, each time.
     pub fn open_read_only(path: impl AsRef<Path>) -> io::Result<Self> {
         let open = |is_writable| {
             TreeFile::open(path.as_ref(), File::options().read(true).write(is_writable))
@@ -89,6 +91,25 @@ impl Database {
             };
             Self::new(Handle::Reader(reader.into()), file.into_origin().into())
         })
+    }
+
+    /// Keeps writers out of a file that is about to be replaced, even one that we may only read.
+    #[doc(hidden)]
+    pub fn hold(path: &Path) -> io::Result<Self> {
+        guard(
+            || match TreeFile::open(path, File::options().read(true).write(true)) {
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                    let file = TreeFile::open(path, File::options().read(true))?;
+                    let reader = file.excluding_reader()?;
+                    Self::new(Handle::Reader(reader.into()), file.into_origin().into())
+                }
+                Ok(file) if !file.is_empty()? => {
+                    Self::new(Handle::Writer(file.writer()?), file.into_origin().into())
+                }
+                Ok(_) => Err(damaged().into()),
+                Err(error) => Err(error.into()),
+            },
+        )
     }
 
     /// The version of the file's format: 2, or 1 if it has not been opened for writing since that
@@ -167,9 +188,18 @@ impl Storage for Database {
         let Handle::Reader(reader) = handle else {
             return Ok(None);
         };
-        let latest = match origin.is_replaced()? {
-            true => Self::open_read_only(&origin.path),
-            false => guard(|| Self::new(Handle::Reader(reader.clone()), origin.clone())),
+        let next_snapshot = || guard(|| Self::new(Handle::Reader(reader.clone()), origin.clone()));
+        let latest = if origin.is_replaced()? {
+            Self::open_read_only(&origin.path)
+        } else if origin.is_rewritten()? {
+            // `redb` follows a writer, but would not notice a tree that was copied over this one.
+            Self::open_read_only(&origin.path).or_else(|error| match error.kind() {
+                // A writer is starting, or has crashed and left a repair that is not ours to make.
+                ErrorKind::WouldBlock | ErrorKind::PermissionDenied => next_snapshot(),
+                _ => Err(error),
+            })
+        } else {
+            next_snapshot()
         };
         latest.map(Some)
     }
@@ -178,8 +208,16 @@ impl Storage for Database {
         let Some(table) = &self.state().snapshot else {
             return Ok(Some(0));
         };
-        // Not `len`, which a forger could set.
         guard(|| {
+            // Forged pages that share their children would keep the loop below going for ever.
+            let file = TreeFile::open(&self.state().origin.path, File::options().read(true))?;
+            match file.checking_reader() {
+                Ok(_) if self.state().origin.is_replaced()? => return Err(taken().into()),
+                // Where files cannot be shared, our own writer is in the way.
+                Ok(_) | Err(DatabaseError::DatabaseAlreadyOpen) => {}
+                Err(error) => return Err(error.into()),
+            }
+            // Not `len`, which a forger could set.
             let mut count = 0;
             for record in table.iter()? {
                 record?;

@@ -170,14 +170,62 @@ fn a_reader_keeps_its_snapshot_beside_a_writer_but_never_a_stale_root() {
     assert_eq!(error.to_string(), "it is open for reading only");
 }
 
+/// Both files have had the same number of commits, which is all that `redb` compares.
+#[test]
+fn a_reader_notices_a_tree_that_is_copied_over_its_own() {
+    let [(served, _), (rebuilt, root)] = [5, 4].map(|count| {
+        let file = NamedTempFile::new().unwrap();
+        let storage = Database::create(&file).unwrap();
+        let tree = Tree::create(storage, Shape::new(3, 3).unwrap(), &members()[..count]);
+        let root = tree.unwrap().root();
+        (file, root)
+    });
+    served.as_file().set_modified(UNIX_EPOCH).unwrap();
+    let mut server = reader(&served).unwrap();
+    fs::write(&served, fs::read(rebuilt).unwrap()).unwrap();
+    assert_eq!(
+        server.recent_roots(UNIX_EPOCH, Duration::ZERO).unwrap(),
+        [root]
+    );
+    assert!(server.refresh().unwrap() && server.len() == 4);
+}
+
+/// The blocks' checksums have no key, so a forger can mend them. `redb`'s own walk of its pages, which
+/// is bounded, must come before any other.
+#[test]
+fn a_check_has_redb_verify_its_pages() {
+    let file = database(&text(SAMPLES[1]));
+    let mut bytes = fs::read(&file).unwrap();
+    let name = b"curve_trees";
+    for (number, block) in (0u64..).zip(bytes[16..].chunks_mut(16 + 4096)) {
+        let (checksum, data) = block.split_at_mut(16);
+        let Some(start) = data.windows(name.len()).position(|found| found == name) else {
+            continue;
+        };
+        // The table's length, which no lookup reads.
+        data[start + name.len() + 1] ^= 1;
+        let mut hash = blake2b_simd::Params::new();
+        let mut hash = hash.personal(b"curve_trees-v1").to_state();
+        for part in [&b"block"[..], &number.to_le_bytes(), data] {
+            hash.update(&(part.len() as u64).to_le_bytes()).update(part);
+        }
+        checksum.copy_from_slice(&hash.finalize().as_bytes()[..16]);
+    }
+    fs::write(&file, bytes).unwrap();
+    let error = reader(&file).unwrap().check().unwrap_err();
+    assert_eq!(error.to_string(), "it is damaged or cut short");
+}
+
 #[test]
 fn a_file_of_no_known_version_is_left_alone() {
     let mut later = fs::read(database(&text(SAMPLES[1]))).unwrap();
+    let cut = later[..100].to_vec();
     later[6] = 3;
     let file = NamedTempFile::new().unwrap();
     for (bytes, cause) in [
         (later, "it has format version 3, and only 1 to 2 are known"),
         (b"some text".to_vec(), "it is damaged or cut short"),
+        (cut, "it is damaged or cut short"),
         (Vec::new(), "it is damaged or cut short"),
     ] {
         fs::write(&file, &bytes).unwrap();

@@ -1,11 +1,14 @@
 //! A tree's file of either version, and how `redb` is set up on it.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use redb::backends::FileBackend;
-use redb::{Builder, ConcurrencyMode, DatabaseError, ReadOnlyDatabase};
+use redb::{
+    Builder, ConcurrencyMode, DatabaseError, ReadOnlyDatabase, StorageBackend, StorageError,
+};
 
 use super::blocks::{CheckedBlocks, FRAME};
 use super::{damaged, taken};
@@ -13,12 +16,6 @@ use crate::disk::is_taken;
 use crate::encoding::DATABASE_MAGIC;
 
 const CACHE_BYTES: usize = 32 << 20;
-/// Sharing a file with its writer needs the byte-range locks that these systems have.
-const SHARING: ConcurrencyMode =
-    match cfg!(any(target_os = "linux", target_vendor = "apple", windows)) {
-        true => ConcurrencyMode::SingleWriter,
-        false => ConcurrencyMode::ExclusiveWriter,
-    };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Version {
@@ -33,6 +30,14 @@ pub(super) struct Origin {
     pub(super) path: PathBuf,
     pub(super) version: Version,
     identity: same_file::Handle,
+    stamp: Stamp,
+}
+
+/// A file's length, and when it was last written.
+type Stamp = (u64, Option<SystemTime>);
+
+fn stamp(metadata: Metadata) -> Stamp {
+    (metadata.len(), metadata.modified().ok())
 }
 
 impl Origin {
@@ -43,6 +48,11 @@ impl Origin {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
             Err(error) => Err(error),
         }
+    }
+
+    /// Whether the file has been written since it was opened, and still has its name.
+    pub(super) fn is_rewritten(&self) -> io::Result<bool> {
+        Ok(stamp(self.identity.as_file().metadata()?) != self.stamp && self.path.exists())
     }
 }
 
@@ -61,6 +71,7 @@ impl TreeFile {
         Ok(Self(Origin {
             path: std::path::absolute(path)?,
             version: version(&start)?,
+            stamp: stamp(file.metadata()?),
             identity: same_file::Handle::from_file(file)?,
         }))
     }
@@ -77,37 +88,66 @@ impl TreeFile {
         self.0.identity.as_file()
     }
 
+    /// Whether it has no page, so that `redb` would start a new database in it.
     pub(super) fn is_empty(&self) -> io::Result<bool> {
-        Ok(self.file().metadata()?.len() == 0)
+        Ok(self.0.version == Version::Checked && CheckedBlocks(self.bytes()?).len()? == 0)
     }
 
     pub(super) fn writer(&self) -> Result<redb::Database, DatabaseError> {
-        let (builder, bytes) = (self.builder(), self.bytes()?);
-        match self.0.version {
-            Version::Bare => builder.create_with_backend(bytes),
-            Version::Checked => builder.create_with_backend(CheckedBlocks(bytes)),
-        }
+        shared_if_possible(|mode| {
+            let builder = builder(mode, self.0.version == Version::Bare);
+            match self.0.version {
+                Version::Bare => builder.create_with_backend(self.bytes()?),
+                Version::Checked => builder.create_with_backend(CheckedBlocks(self.bytes()?)),
+            }
+        })
     }
 
     pub(super) fn reader(&self) -> Result<ReadOnlyDatabase, DatabaseError> {
-        let (builder, bytes) = (self.builder(), self.bytes()?);
+        shared_if_possible(|mode| self.reader_from(builder(mode, self.0.version == Version::Bare)))
+    }
+
+    /// Has `redb` walk all of its pages first, which finds any that two parents share.
+    pub(super) fn checking_reader(&self) -> Result<ReadOnlyDatabase, DatabaseError> {
+        shared_if_possible(|mode| self.reader_from(builder(mode, true)))
+    }
+
+    /// A reader beside which there can be no writer.
+    pub(super) fn excluding_reader(&self) -> Result<ReadOnlyDatabase, DatabaseError> {
+        let mode = ConcurrencyMode::ExclusiveWriter;
+        self.reader_from(builder(mode, self.0.version == Version::Bare))
+    }
+
+    fn reader_from(&self, builder: Builder) -> Result<ReadOnlyDatabase, DatabaseError> {
         match self.0.version {
-            Version::Bare => builder.open_read_only_with_backend(bytes),
-            Version::Checked => builder.open_read_only_with_backend(CheckedBlocks(bytes)),
+            Version::Bare => builder.open_read_only_with_backend(self.bytes()?),
+            Version::Checked => builder.open_read_only_with_backend(CheckedBlocks(self.bytes()?)),
         }
     }
 
     pub(super) fn bytes(&self) -> io::Result<FileBackend> {
         self.file().try_clone().map(FileBackend::new)
     }
+}
 
-    fn builder(&self) -> Builder {
-        let mut builder = Builder::new();
-        builder
-            .set_cache_size(CACHE_BYTES)
-            .set_concurrency_mode(SHARING)
-            .set_check_integrity_on_open(self.0.version == Version::Bare);
-        builder
+fn builder(mode: ConcurrencyMode, checks_all_pages: bool) -> Builder {
+    let mut builder = Builder::new();
+    builder
+        .set_cache_size(CACHE_BYTES)
+        .set_concurrency_mode(mode)
+        .set_check_integrity_on_open(checks_all_pages);
+    builder
+}
+
+/// Sharing a file with its writer needs byte-range locks, which not every system has.
+fn shared_if_possible<T>(
+    open: impl Fn(ConcurrencyMode) -> Result<T, DatabaseError>,
+) -> Result<T, DatabaseError> {
+    match open(ConcurrencyMode::SingleWriter) {
+        Err(DatabaseError::Storage(StorageError::Unsupported)) => {
+            open(ConcurrencyMode::ExclusiveWriter)
+        }
+        other => other,
     }
 }
 
