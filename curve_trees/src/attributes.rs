@@ -175,6 +175,9 @@ impl<C: Curve> LeafOpening<C> {
     }
 
     /// Ties a new transcript to the membership proof, as [`Verified::bind`](crate::Verified::bind) does.
+    ///
+    /// Put any further context in the membership proof's message, or in an instance cell. If only the
+    /// transcript has it, two proofs from one opening and a generator that repeats can give the key away.
     pub fn bind<E: EncodedChallenge<C>, T: Transcript<C, E>>(
         &self,
         transcript: T,
