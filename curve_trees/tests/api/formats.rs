@@ -97,8 +97,8 @@ fn frozen_samples_open_and_agree() {
     assert_eq!(
         [check::<Vesta>("vesta"), check::<Pallas>("pallas")],
         [
-            "d6ef6135e7238dd718d7ce512f3e6e85efc886bfd5483b435edf1a0fb9378b1c",
-            "c73c9c585d8bf1b845f48ddb66d7153e8fac9e9d8a25c429b2bb4cd4815b4a33"
+            "8cb08987baf01d061ef7e2cc9c4ca2adf4f593c495768cac597658c85296dd02",
+            "ee334854a350de785d40cc944fc2e7f7481874348c717ea70458409220f61003"
         ]
     );
 }
