@@ -33,7 +33,7 @@ pub(crate) fn write(path: &Path) -> Result<TreeFile, Failure> {
     if database.version() == 1 {
         warn(format!(
             "{} stays at version 1, so each change checks all of it; upgrading it takes its owner, \
-             and room and permission for a copy in its folder",
+             and a folder that has room for a copy and lets it replace the open file",
             shown(path)
         ));
     }

@@ -63,8 +63,9 @@ impl Database {
     /// Opens an existing database for writing.
     ///
     /// A file of version 1 has all of its pages checked, and is replaced by a copy of version 2. If
-    /// there is no room or no permission for a copy with the same owner, it is used as it is. Damage
-    /// that an update of version 1 has since written over shows only to [`Tree::check`](crate::Tree::check).
+    /// there is no room or no permission for a copy with the same owner, or an open file cannot be
+    /// replaced, it is used as it is. Damage that an update of version 1 has since written over shows
+    /// only to [`Tree::check`](crate::Tree::check).
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let file = TreeFile::open(path.as_ref(), File::options().read(true).write(true))?;
         match file.is_empty()? {

@@ -7,7 +7,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use curve_trees::storage::Database;
 use curve_trees::{Error, PublicKey, Root, Shape, Tree, Vesta};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::NamedTempFile;
 
 use crate::frozen::{database, text};
 
@@ -130,7 +130,7 @@ fn a_writer_upgrades_version_1_whole_and_a_reader_leaves_it_alone() {
 #[cfg(unix)]
 #[test]
 fn an_upgrade_follows_a_link_and_leaves_nothing_behind() {
-    let folder = TempDir::new().unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let [real, link] = ["real", "link"].map(|name| folder.path().join(name));
     fs::copy(database(&text(SAMPLES[0])), &real).unwrap();
     std::os::unix::fs::symlink(&real, &link).unwrap();

@@ -36,7 +36,8 @@ pub(super) fn replace_with_checked_copy(
     let new = TreeFile::new(temporary.as_file().try_clone()?, name)?;
     copy(old, &new)?;
     let writer = new.writer()?;
-    // Unlike `persist`, this replaces a file that is open on Windows too.
+    // Unlike `persist`, this replaces an open file on Windows too, if the file system can. If not,
+    // closing the old file first would let another writer make a change that is then lost.
     fs::rename(temporary.path(), &real_name)?;
     temporary.disable_cleanup(true);
     sync_folder_of(&real_name);
