@@ -20,14 +20,7 @@
 //! Only this module checks links. The plain functions in [`plonk`] refuse a key that has any, but
 //! `MockProver` and upstream's own back end see just an advice column.
 
-mod batch;
-mod channel;
-mod column;
-mod declarations;
-mod diagnosis;
-mod links;
 mod mock;
-mod reader;
 #[cfg(test)]
 mod tests;
 
@@ -37,31 +30,28 @@ use rand_core::CryptoRng;
 use tracing::debug_span;
 
 use crate::arithmetic::CurveAffine;
+use crate::frontend::diagnosis;
+use crate::plonk::links::{self, Linking};
 use crate::plonk::verifier::Claims;
 use crate::plonk::{
-    self, Circuit, ProvingKey, VerificationStrategy, VerifyingKey, keygen, prover, synthesis,
+    self, Circuit, ProvingKey, VerificationStrategy, VerifyingKey, keygen, prover, sizing,
 };
 use crate::poly::commitment::Params;
 use crate::transcript::{EncodedChallenge, TranscriptRead, TranscriptWrite};
 
 pub use crate::error::Error;
-pub use batch::Batch;
-pub use column::CommittedColumn;
+pub use crate::frontend::column::CommittedColumn;
+pub use crate::plonk::batch::Batch;
+pub use crate::plonk::reader::ProofReader;
 pub use halo2_zkfft::{Commitment, Generators, Opening};
 pub use mock::mock_check;
-pub use reader::ProofReader;
-
-#[cfg(feature = "batch")]
-pub(crate) use batch::slices;
-pub(crate) use declarations::Declarations;
-pub(crate) use links::{Linking, Links};
 
 /// The least k at which the circuit fits. It needs no witness and no parameters.
 ///
 /// An instance column counts as far as the circuit copies from it. [`VerifyingKey::proof_len`] gives
 /// the size of a proof.
 pub fn minimum_k<F: PrimeField>(circuit: &impl Circuit<F>) -> Result<u32, Error> {
-    synthesis::minimum_k(circuit, 0)
+    sizing::minimum_k(circuit, 0)
 }
 
 fn check_k<'a, F: PrimeField, ConcreteCircuit: Circuit<F> + 'a>(
@@ -73,7 +63,7 @@ fn check_k<'a, F: PrimeField, ConcreteCircuit: Circuit<F> + 'a>(
     let instance_rows = columns.map(|column| column.len()).max().unwrap_or(0);
     let mut needed = k;
     for circuit in circuits {
-        needed = needed.max(synthesis::minimum_k(circuit, instance_rows)?);
+        needed = needed.max(sizing::minimum_k(circuit, instance_rows)?);
     }
     match needed == k {
         true => Ok(()),
@@ -151,7 +141,9 @@ pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>>(
     let commitments = debug_span!("check_witness").in_scope(|| {
         let commitments = pk.vk.links.commit(params, &table, openings)?;
         let verdict = table.check(hedge).map(|()| commitments);
-        verdict.map_err(|fault| diagnosis::explain(pk, circuits, instances, fault))
+        let system = &pk.vk.protocol.system;
+        let grid = &pk.precomputed.grid;
+        verdict.map_err(|fault| diagnosis::explain(system, grid, circuits, instances, fault))
     })?;
     let statement = Statement {
         instances,

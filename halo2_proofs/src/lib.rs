@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+mod codec;
 pub mod committed;
 mod error;
+mod frontend;
 pub mod plonk;
 pub mod poly;
 

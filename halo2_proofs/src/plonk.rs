@@ -4,22 +4,24 @@
 //! chips work unchanged. The functions here take circuits with no committed column; for the
 //! others, see [`committed`](crate::committed).
 
+pub(crate) mod batch;
 #[cfg(feature = "batch")]
-mod batch;
-mod expression;
-pub(crate) mod instances;
-pub(crate) mod key_file;
+mod batch_verifier;
+mod instances;
+mod key_file;
 pub(crate) mod keygen;
 mod keys;
+pub(crate) mod layout;
+pub(crate) mod links;
 mod protocol;
 pub(crate) mod prover;
+pub(crate) mod reader;
+pub(crate) mod sizing;
 mod strategy;
-pub(crate) mod synthesis;
-mod system;
 pub(crate) mod verifier;
 
 #[cfg(feature = "batch")]
-pub use batch::BatchVerifier;
+pub use batch_verifier::BatchVerifier;
 pub use keygen::{keygen_pk, keygen_vk};
 pub use keys::{PinnedVerificationKey, ProvingKey, VerifyingKey};
 pub use prover::create_proof;
@@ -30,6 +32,3 @@ pub use upstream::plonk::{
     InstanceQuery, PinnedConstraintSystem, Selector, TableColumn, TableError, VirtualCells,
 };
 pub use verifier::verify_proof;
-
-pub(crate) use expression::{Expr, Leaf, Node, Poly, Query};
-pub(crate) use system::{Gate, Lookup, System};

@@ -1,19 +1,14 @@
 //! Checks a witness with no keys and no curve, committed columns included.
 
-mod cells;
-mod failures;
-
 use ff::PrimeField;
-use halo2_zkfft::{Generators, MAX_K, Opening};
+use halo2_zkfft::{MAX_K, Opening};
 
 use super::check_k;
 use crate::arithmetic::VartimeField;
-use crate::error::{Error, check_count, check_limit};
-use crate::pasta::EqAffine;
+use crate::error::{Error, check_limit};
+use crate::frontend::check::check_witness;
 use crate::plonk::Circuit;
-use crate::plonk::synthesis::{Layout, Outline, advice_columns};
-use cells::Cells;
-use failures::Checker;
+use crate::plonk::layout::lay_out;
 
 /// Checks gates, lookups and copies as `MockProver` does, and also that each loaded vector is its
 /// opening. A cell that differs is named by its column and row.
@@ -33,37 +28,5 @@ pub fn mock_check<F: PrimeField + VartimeField + Ord>(
 ) -> Result<(), Error> {
     check_limit("k", k.into(), MAX_K.min(F::S).into())?;
     check_k(k, [circuit], &[instances])?;
-    let Layout {
-        system,
-        fixtures,
-        declarations,
-    } = Layout::new(k, circuit)?;
-    check_count("instance columns", system.instance_columns, instances.len())?;
-    declarations.check_every_column_is_loaded()?;
-    let limit = Generators::<EqAffine>::MAX_LABEL_LEN as u64;
-    check_limit(
-        "a label's length",
-        declarations.longest_label() as u64,
-        limit,
-    )?;
-    let advice = advice_columns(&fixtures.grid, system.advice_columns, circuit, instances)?;
-    declarations.check_openings(0, openings, |column| &advice[column])?;
-
-    let checker = Checker {
-        system: &system,
-        fixtures: &fixtures,
-        outline: &Outline::new(&fixtures.grid, circuit, instances)?,
-        cells: Cells {
-            rows: 1 << k,
-            usable_rows: fixtures.grid.usable_rows,
-            advice: &advice,
-            fixed: &fixtures.fixed,
-            instances,
-        },
-    };
-    let failures = checker.failures();
-    match failures.is_empty() {
-        true => Ok(()),
-        false => Err(Error::Unsatisfied(failures)),
-    }
+    check_witness(&lay_out(k, circuit)?, 1 << k, circuit, instances, openings)
 }

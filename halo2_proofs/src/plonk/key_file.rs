@@ -9,18 +9,18 @@ use std::io::{Read, Write};
 
 use ff::{FromUniformBytes, PrimeField};
 
-use super::expression::Poly;
+use super::links::{Linking, Links};
 use super::protocol::Protocol;
-use super::synthesis::{Cell, Fixtures, Grid};
-use super::system::System;
-use super::{Circuit, ConstraintSystem, ProvingKey, VerifyingKey, keygen};
+use super::{Circuit, ProvingKey, VerifyingKey, keygen};
 use crate::arithmetic::CurveAffine;
-use crate::committed::{Declarations, Linking, Links};
+use crate::codec::{Decoder, Encoder, damaged};
 use crate::error::{Error, check_limit};
+use crate::frontend::declarations::Declarations;
+use crate::frontend::expression::Poly;
+use crate::frontend::synthesis::{Cell, Fixtures, Grid};
+use crate::frontend::system::System;
 use crate::poly::commitment::Params;
-use frame::{Kind, damaged};
-
-pub(crate) use frame::{Decoder, Encoder, Hash, hash};
+use frame::Kind;
 
 const MAX_DESCRIPTION_LEN: u64 = 1 << 26;
 const MAX_COUNT: u64 = 1 << 16;
@@ -32,7 +32,7 @@ impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> VerifyingKey<C> {
     ///
     /// A key that [`read`](Self::read) would refuse for its size is refused here, before any byte.
     pub fn write(&self, writer: impl Write) -> Result<(), Error> {
-        self.encode()?.write::<C>(Kind::Verifying, self.k, writer)
+        frame::write::<C>(Kind::Verifying, self.k, self.encode()?, writer)
     }
 
     /// Loads a key that was made with these parameters. It needs no circuit, and reads to the end.
@@ -47,7 +47,8 @@ impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> VerifyingKey<C> {
     }
 
     fn encode(&self) -> Result<Encoder, Error> {
-        let (mut encoder, system) = (Encoder::default(), &self.protocol.system);
+        let mut encoder = Encoder::default();
+        let system = &self.protocol.system;
         let description = format!("{:?}", system.pinned());
         check_description_len(&description)?;
         check_sizes(system)?;
@@ -98,7 +99,8 @@ impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> VerifyingKey<C> {
 impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> ProvingKey<C> {
     /// Saves the key, with its verifying key, and flushes. It holds no secret.
     pub fn write(&self, writer: impl Write) -> Result<(), Error> {
-        let (mut encoder, key) = (self.vk.encode()?, &self.precomputed);
+        let mut encoder = self.vk.encode()?;
+        let key = &self.precomputed;
         encoder.bytes(key.grid.configuration);
         let cells =
             (0..self.vk.protocol.system.fixed_columns).flat_map(|i| key.values(Poly::Fixed(i)));
@@ -109,7 +111,7 @@ impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> ProvingKey<C> {
                 .into_iter()
                 .try_for_each(|n| encoder.number(n))?;
         }
-        encoder.write::<C>(Kind::Proving, self.vk.k, writer)
+        frame::write::<C>(Kind::Proving, self.vk.k, encoder, writer)
     }
 
     /// Loads a key that was made with these parameters, for a circuit that is configured as
@@ -123,11 +125,10 @@ impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> ProvingKey<C> {
         let (body, checksum) = frame::read::<C>(Kind::Proving, params.k(), reader)?;
         let mut decoder = Decoder(&body);
         let vk = VerifyingKey::decode(params, &mut decoder)?;
-        let (system, rows) = (&vk.protocol.system, vk.protocol.usable_rows);
+        let system = &vk.protocol.system;
+        let rows = vk.protocol.usable_rows;
 
-        let mut meta = ConstraintSystem::default();
-        ConcreteCircuit::configure(&mut meta);
-        let configured = System::new(&meta)?;
+        let (configured, _) = System::configure::<ConcreteCircuit>()?;
         let grid = Grid::new(&configured, params.k(), rows);
         if decoder.array()? != grid.configuration || !system.could_come_from(&configured) {
             return Err(Error::WrongCircuit);

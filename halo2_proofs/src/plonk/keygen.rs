@@ -5,15 +5,16 @@ use halo2_arith::poly::{add_scaled, powers};
 use halo2_arith::{msm_vartime, parallel, to_affine_vartime};
 use tracing::debug_span;
 
-use super::expression::Poly;
-use super::key_file::{Hash, hash};
+use super::layout::lay_out;
+use super::links::{Linking, Links};
 use super::protocol::Protocol;
 use super::prover::Precomputed;
-use super::synthesis::{Fixtures, Layout};
 use super::{Circuit, ProvingKey, VerifyingKey};
 use crate::arithmetic::CurveAffine;
-use crate::committed::{Linking, Links};
+use crate::codec::{Hash, hash};
 use crate::error::Error;
+use crate::frontend::expression::Poly;
+use crate::frontend::synthesis::{Fixtures, Layout};
 use crate::poly::commitment::Params;
 
 /// Makes a circuit's verifying key. The circuit needs no witness.
@@ -55,7 +56,7 @@ where
         system,
         mut fixtures,
         declarations,
-    } = Layout::new(params.k(), circuit)?;
+    } = lay_out(params.k(), circuit)?;
     let links = Links::new(params, &declarations, linking)?;
     let columns = take_key_columns(params, system.permutation.len(), &mut fixtures);
     let points = parallel::map(&columns, |(_, values)| {
@@ -81,7 +82,7 @@ pub(crate) fn proving_key<C: CurveAffine>(
     if vk.params_hash != params.hash() {
         return Err(Error::OtherGenerators);
     }
-    let layout = Layout::new(params.k(), circuit)?;
+    let layout = lay_out(params.k(), circuit)?;
     if layout.system != vk.protocol.system || layout.declarations != *vk.links.declarations() {
         return Err(Error::WrongCircuit);
     }

@@ -7,13 +7,13 @@ use std::io;
 use ff::{Field, FromUniformBytes, PrimeField};
 use halo2_arith::FixedBases;
 
-use super::expression::Poly;
-use super::key_file::Hash;
+use super::links::Links;
 use super::protocol::Protocol;
 use super::prover::Precomputed;
 use crate::arithmetic::CurveAffine;
-use crate::committed::Links;
+use crate::codec::Hash;
 use crate::error::Error;
+use crate::frontend::expression::Poly;
 use crate::poly::commitment::Params;
 use crate::poly::multiopen::group_by_points;
 use crate::poly::{EvaluationDomain, Rotation};

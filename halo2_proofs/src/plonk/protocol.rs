@@ -4,8 +4,8 @@
 use ff::PrimeField;
 use halo2_arith::poly::powers;
 
-use super::expression::{Challenge, Expr, Poly, Query};
-use super::system::System;
+use crate::frontend::expression::{Challenge, Expr, Poly, Query};
+use crate::frontend::system::System;
 
 /// One circuit's copy of a polynomial. Shared polynomials belong to circuit 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +15,11 @@ pub(crate) struct PolyId {
 }
 
 impl Poly {
+    /// Whether all the circuits of a proof have one copy between them.
+    pub(crate) fn is_shared(self) -> bool {
+        self >= Self::Fixed(0)
+    }
+
     pub(crate) fn of(self, circuit: usize) -> PolyId {
         PolyId {
             circuit: if self.is_shared() { 0 } else { circuit },

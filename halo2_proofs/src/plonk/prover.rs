@@ -13,15 +13,15 @@ use halo2_zkfft::hedge::Hedge;
 use rand_core::Rng;
 use tracing::{Span, debug_span};
 
-use super::expression::Poly;
-use super::{Circuit, ProvingKey, synthesis};
+use super::{Circuit, ProvingKey};
 use crate::arithmetic::CurveAffine;
 use crate::error::Error;
+use crate::frontend::expression::Poly;
+use crate::frontend::synthesis;
 use crate::poly::commitment::Params;
 use crate::poly::multiopen::LastOpening;
 use crate::transcript::{EncodedChallenge, TranscriptWrite};
 
-pub(crate) use check::Fault;
 pub(crate) use phases::Opened;
 pub(crate) use precomputed::Precomputed;
 pub(crate) use table::Table;

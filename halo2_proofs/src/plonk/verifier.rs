@@ -7,10 +7,10 @@ use std::io;
 use ff::Field;
 use halo2_arith::poly::powers;
 
-use super::expression::{Challenges, Poly};
 use super::protocol::PolyId;
 use super::{Error, VerificationStrategy, VerifyingKey, instances};
 use crate::arithmetic::{CurveAffine, VartimeField};
+use crate::frontend::expression::{Challenges, Poly};
 use crate::poly::commitment::{MSM, Params};
 use crate::poly::multiopen::{self, LastClaim, VerifierQuery};
 use crate::poly::squeeze;

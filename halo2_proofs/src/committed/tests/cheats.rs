@@ -5,9 +5,9 @@ use halo2_arith::Equation;
 use halo2_zkfft::link::Claim;
 
 use super::*;
-use crate::committed::channel::Channel;
+use crate::frontend::expression::Poly;
 use crate::pasta::Eq;
-use crate::plonk::Poly;
+use crate::plonk::links::channel::Channel;
 use crate::poly::commitment::{Guard, MSM};
 use crate::transcript::Transcript;
 

@@ -3,8 +3,8 @@ use std::io::{self, Read};
 use group::GroupEncoding;
 
 use super::*;
+use crate::codec::hash;
 use crate::pasta::EpAffine;
-use crate::plonk::key_file::hash;
 
 type Vk = VerifyingKey<EqAffine>;
 type Pk = ProvingKey<EqAffine>;

@@ -4,15 +4,8 @@ use ff::PrimeField;
 use rand_core::Rng;
 
 use super::Table;
-use crate::plonk::expression::{Challenges, Poly, Query};
-
-/// What one circuit's witness breaks.
-pub(crate) enum Fault {
-    /// Constraints are counted across gates.
-    Gate { constraint: usize, row: usize },
-    /// Two cells that must be equal, each as its column and its row.
-    Copy([(Poly, usize); 2]),
-}
+use crate::frontend::diagnosis::Fault;
+use crate::frontend::expression::{Challenges, Query};
 
 impl<F: PrimeField> Table<'_, F> {
     /// Fails with the first fault, and the index of its circuit.

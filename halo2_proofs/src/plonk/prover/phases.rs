@@ -14,7 +14,7 @@ use halo2_zkfft::hedge::Hedge;
 use super::{Table, lookup, quotient};
 use crate::arithmetic::{CurveAffine, VartimeBatchInvert};
 use crate::error::Error;
-use crate::plonk::expression::{Challenges, Poly};
+use crate::frontend::expression::{Challenges, Poly};
 use crate::plonk::protocol::PolyId;
 use crate::plonk::verifier::absorb_statement;
 use crate::plonk::{VerifyingKey, instances};

@@ -9,9 +9,9 @@ use halo2_arith::{Domain, parallel};
 use super::program::Program;
 use super::quotient::Coset;
 use super::table::Entry;
-use crate::plonk::expression::{Expr, Poly};
+use crate::frontend::expression::{Expr, Poly};
+use crate::frontend::synthesis::{Cell, Fixtures, Grid};
 use crate::plonk::protocol::{Protocol, RunningProduct};
-use crate::plonk::synthesis::{Cell, Fixtures, Grid};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Precomputed<F> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use ff::PrimeField;
 use halo2_arith::program::{self, Builder, Value};
 
-use crate::plonk::expression::{Challenge, Challenges, Expr, Leaf, Node, Poly, Query};
+use crate::frontend::expression::{Challenge, Challenges, Expr, Leaf, Node, Poly, Query};
 
 /// The program's first parameters. The last is y.
 const CHALLENGES: [Challenge; 3] = [Challenge::Theta, Challenge::Beta, Challenge::Gamma];

@@ -12,7 +12,7 @@ use halo2_arith::{Domain, parallel};
 
 use super::program::Program;
 use super::table::{Entry, Table};
-use crate::plonk::expression::{Challenges, Poly};
+use crate::frontend::expression::{Challenges, Poly};
 
 #[derive(Clone, Debug)]
 pub(super) struct Coset<F> {

@@ -7,7 +7,7 @@ use halo2_arith::parallel;
 
 use super::Precomputed;
 use super::program::Program;
-use crate::plonk::expression::Challenges;
+use crate::frontend::expression::Challenges;
 use crate::plonk::protocol::{PolyId, Protocol};
 
 /// A polynomial in both forms. A form is empty while it is not needed.

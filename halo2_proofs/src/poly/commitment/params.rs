@@ -7,7 +7,7 @@ use halo2_zkfft::{CoefficientGenerators, MAX_K};
 
 use super::{Blind, MSM};
 use crate::arithmetic::CurveAffine;
-use crate::plonk::key_file::{Hash, hash};
+use crate::codec::{Hash, hash};
 use crate::poly::{Coeff, LagrangeCoeff, Polynomial};
 
 /// The generators for polynomials with `2^k` coefficients. Clones share their points.

@@ -13,17 +13,17 @@ use crate::poly::multiopen::LastClaim;
 use crate::transcript::{EncodedChallenge, TranscriptRead};
 
 /// The equations that a proof stands on. Each needs a weight that is drawn after all are read.
-pub(in crate::committed) struct Ending<'params, C: CurveAffine, E: EncodedChallenge<C>> {
+pub(crate) struct Ending<'params, C: CurveAffine, E: EncodedChallenge<C>> {
     /// Halo2's own, unless the first link has taken its place.
-    pub(in crate::committed) opening: Option<Guard<'params, C, E>>,
-    pub(in crate::committed) links: Vec<PendingEquation<C>>,
+    pub(crate) opening: Option<Guard<'params, C, E>>,
+    pub(crate) links: Vec<PendingEquation<C>>,
     /// A fused link's, in the order in which Halo2's rounds would fold `g` by them.
     folding_challenges: Vec<E>,
 }
 
 impl<C: CurveAffine> Links<C> {
     /// Reads the ending, and weights its equations into one guard.
-    pub(in crate::committed) fn verify<'params, E: EncodedChallenge<C>>(
+    pub(crate) fn verify<'params, E: EncodedChallenge<C>>(
         &self,
         halo2: &Claims<C>,
         last: LastClaim<'params, C>,
@@ -43,7 +43,7 @@ impl<C: CurveAffine> Links<C> {
         Ok(guard)
     }
 
-    pub(in crate::committed) fn read<'params, E: EncodedChallenge<C>>(
+    pub(crate) fn read<'params, E: EncodedChallenge<C>>(
         &self,
         halo2: &Claims<C>,
         last: LastClaim<'params, C>,
@@ -56,7 +56,8 @@ impl<C: CurveAffine> Links<C> {
             ),
             values: commitments[member.circuit][member.vector],
         };
-        let (mut groups, params) = (self.groups(commitments.len()), last.msm.params);
+        let mut groups = self.groups(commitments.len());
+        let params = last.msm.params;
         let mut ending = Ending {
             opening: None,
             links: Vec::new(),

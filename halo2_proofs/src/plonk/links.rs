@@ -1,5 +1,6 @@
 //! A key's links: which vectors each covers, and whether the first is fused.
 
+pub(crate) mod channel;
 mod prover;
 mod verifier;
 
@@ -9,16 +10,17 @@ use std::fmt::{Debug, from_fn};
 use ff::Field;
 use halo2_arith::FixedBases;
 use halo2_zkfft::link::Link;
-use halo2_zkfft::{Commitment, Transcript as _};
+use halo2_zkfft::{CoefficientGenerators, Commitment, Generators, Transcript as _};
 
-use super::Declarations;
-use super::channel::Channel;
+use super::VerifyingKey;
 use crate::arithmetic::CurveAffine;
 use crate::error::{Error, check_count, check_limit};
-use crate::plonk::{Poly, VerifyingKey};
+use crate::frontend::declarations::{Declarations, Source};
+use crate::frontend::expression::Poly;
 use crate::poly::commitment::Params;
 use crate::poly::squeeze;
 use crate::transcript::{EncodedChallenge, Transcript};
+use channel::Channel;
 
 pub(super) use verifier::Ending;
 
@@ -53,7 +55,7 @@ struct Member {
 
 /// Comes before the Halo2 proof, so that x is drawn after the commitments.
 /// A key without links adds nothing, and its proofs are upstream's.
-pub(super) fn absorb_commitments<C: CurveAffine, E: EncodedChallenge<C>>(
+pub(crate) fn absorb_commitments<C: CurveAffine, E: EncodedChallenge<C>>(
     vk: &VerifyingKey<C>,
     commitments: &[impl AsRef<[Commitment<C>]>],
     transcript: &mut impl Transcript<C, E>,
@@ -75,7 +77,8 @@ impl<C: CurveAffine> Links<C> {
         linking: Linking,
     ) -> Result<Self, Error> {
         declarations.check_every_column_is_loaded()?;
-        let (mut links, mut link_of) = (Vec::new(), Vec::new());
+        let mut links = Vec::new();
+        let mut link_of = Vec::new();
         let distinct = declarations.vectors.iter().map(|v| (&v.rows, &v.source));
         check_limit(
             "the number of links",
@@ -89,7 +92,7 @@ impl<C: CurveAffine> Links<C> {
                 .or_insert(links.len());
             if link == links.len() {
                 let g = params.generators();
-                let generators = vector.source.generators(vector.rows.len(), g)?;
+                let generators = resolve(&vector.source, vector.rows.len(), g)?;
                 links.push(Link::new(g, &generators, vector.rows.clone())?);
             }
             link_of.push(link);
@@ -157,7 +160,7 @@ impl<C: CurveAffine> Links<C> {
         self.groups(circuits).map(|(link, _)| link.proof_shape())
     }
 
-    pub(super) fn check_counts<T>(
+    pub(crate) fn check_counts<T>(
         &self,
         circuits: usize,
         lists: &[impl AsRef<[T]>],
@@ -212,4 +215,34 @@ impl<C: CurveAffine> Links<C> {
         let groups = groups.map(move |link| (&self.links[link], members(link)));
         groups.filter(|(_, members)| !members.is_empty())
     }
+}
+
+/// The first `len` generators of a vector, fit to be linked to a column under `beside`.
+fn resolve<C: CurveAffine>(
+    source: &Source,
+    len: usize,
+    beside: &CoefficientGenerators<C>,
+) -> Result<Generators<C>, Error> {
+    let bytes = match source {
+        Source::Label(label) => return Ok(Generators::new(label, len)?),
+        Source::Points(bytes) => bytes,
+    };
+    let mut encoding = C::Repr::default();
+    let chunks = bytes.chunks_exact(encoding.as_ref().len());
+    // Too few are for the link to report.
+    if chunks.len() > len + 1 || !chunks.remainder().is_empty() {
+        let cause = "a committed vector has stray bytes after its generators";
+        return Err(Error::UnsupportedSystem(cause.into()));
+    }
+    let points: Option<Vec<C>> = chunks
+        .map(|chunk| {
+            encoding.as_mut().copy_from_slice(chunk);
+            C::from_bytes(&encoding).into()
+        })
+        .collect();
+    let Some((blinding_base, points)) = points.as_deref().and_then(<[C]>::split_first) else {
+        let cause = "a committed vector's generators are not on this curve";
+        return Err(Error::UnsupportedSystem(cause.into()));
+    };
+    Ok(Generators::import(points, *blinding_base, beside)?)
 }

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use ff::PrimeField;
 
-use crate::plonk::expression::{Expr, Leaf, Node, Poly, Query};
-use crate::plonk::system::{Lookup, System};
+use crate::frontend::expression::{Expr, Leaf, Node, Poly, Query};
+use crate::frontend::system::{Lookup, System};
 
 pub(super) type Result<T> = std::result::Result<T, String>;
 

@@ -7,7 +7,8 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use ff::Field;
 
-/// A polynomial of the protocol.
+/// A circuit's column, or a polynomial that a back end adds. A [`System`](super::system::System) has
+/// only `Instance`, `Advice` and `Fixed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Poly {
     // One of each for every circuit in the proof.
@@ -93,10 +94,6 @@ impl Poly {
     pub(crate) fn rotated<F>(self, rotation: i32) -> Expr<F> {
         Leaf::Query(self.at(rotation)).into()
     }
-
-    pub(crate) fn is_shared(self) -> bool {
-        self >= Self::Fixed(0)
-    }
 }
 
 impl fmt::Display for Poly {
@@ -169,7 +166,8 @@ impl<F: Field> Expr<F> {
         let [Node::Product(..), operands @ ..] = &self.0[..] else {
             return (Self::constant(F::ONE), self.clone());
         };
-        let (mut len, mut missing) = (0, 1);
+        let mut len = 0;
+        let mut missing = 1;
         while missing > 0 {
             match operands[len] {
                 Node::Leaf(_) => missing -= 1,

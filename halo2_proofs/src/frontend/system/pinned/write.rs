@@ -6,8 +6,8 @@ use std::fmt::{self, Debug, from_fn};
 use ff::Field;
 use upstream::poly::Rotation;
 
-use crate::plonk::expression::{Expr, Leaf, Node, Poly, Query};
-use crate::plonk::system::{Lookup, System};
+use crate::frontend::expression::{Expr, Leaf, Node, Poly, Query};
+use crate::frontend::system::{Lookup, System};
 
 /// Each query's position among those of its column type.
 type QueryIndices = HashMap<Query, usize>;

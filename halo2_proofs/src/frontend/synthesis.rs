@@ -15,13 +15,13 @@ use upstream::plonk::{
 };
 
 use super::expression::Poly;
-use super::key_file::{Hash, hash};
 use super::system::System;
 use crate::arithmetic::{VartimeBatchInvert, VartimeField};
+use crate::codec::{Hash, hash};
 
 pub(crate) use cycles::Cell;
-pub(crate) use extent::minimum_k;
-pub(crate) use layout::{Fixtures, Layout};
+pub(crate) use extent::rows_used;
+pub(crate) use layout::{Fixtures, Layout, Recording};
 pub(crate) use outline::{Outline, Place};
 pub(crate) use witness::advice_columns;
 
@@ -32,6 +32,7 @@ pub(crate) use witness::advice_columns;
 pub(crate) struct Grid {
     /// A hash of the system as configured.
     pub(crate) configuration: Hash,
+    /// Only for upstream's error, which names a k, when a circuit runs out of rows.
     k: u32,
     pub(crate) usable_rows: usize,
     columns: HashMap<Column<Any>, Poly>,
@@ -42,10 +43,8 @@ pub(crate) struct Grid {
 impl Grid {
     /// Takes the system as configured, before its selectors become columns.
     pub(crate) fn new<F: PrimeField>(system: &System<F>, k: u32, usable_rows: usize) -> Self {
-        let (mut fresh, mut complex) = (
-            ConstraintSystem::<F>::default(),
-            ConstraintSystem::<F>::default(),
-        );
+        let mut fresh = ConstraintSystem::<F>::default();
+        let mut complex = ConstraintSystem::<F>::default();
         let mut columns = HashMap::new();
         for i in 0..system.advice_columns {
             columns.insert(fresh.advice_column().into(), Poly::Advice(i));

@@ -12,8 +12,8 @@ use upstream::plonk::{
 
 use super::{Grid, configuration};
 use crate::error::Error;
-use crate::plonk::expression::Poly;
-use crate::plonk::system::{Gate, System};
+use crate::frontend::expression::Poly;
+use crate::frontend::system::{Gate, System};
 
 /// What a circuit's author knows it by, and no key keeps.
 pub(crate) struct Outline {

@@ -6,8 +6,9 @@ use ff::PrimeField;
 
 use super::cells::{Cells, Content};
 use crate::dev::{FailureLocation, VerifyFailure, metadata};
-use crate::plonk::synthesis::{Cell, Fixtures, Outline, Place};
-use crate::plonk::{Expr, Gate, Lookup, Poly, Query, System};
+use crate::frontend::expression::{Expr, Poly, Query};
+use crate::frontend::synthesis::{Cell, Fixtures, Outline, Place};
+use crate::frontend::system::{Gate, Lookup, System};
 
 pub(super) struct Checker<'a, F> {
     pub(super) system: &'a System<F>,

@@ -50,7 +50,8 @@ impl<F: Field> Assignment<F> for Recorder<'_, F> {
         V: FnOnce() -> Value<VR>,
         VR: Into<Assigned<F>>,
     {
-        let (row, column) = (self.grid.row(row)?, self.grid.index(column)?);
+        let row = self.grid.row(row)?;
+        let column = self.grid.index(column)?;
         self.advice[column][row] = known(to())?.into();
         Ok(())
     }

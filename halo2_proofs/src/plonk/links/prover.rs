@@ -13,7 +13,7 @@ use tracing::debug_span;
 use super::{Channel, Links, Member};
 use crate::arithmetic::{CurveAffine, CurveExt};
 use crate::error::Error;
-use crate::plonk::Poly;
+use crate::frontend::expression::Poly;
 use crate::plonk::prover::{self, Opened, Table};
 use crate::poly::commitment::Params;
 use crate::poly::multiopen::LastOpening;
@@ -21,7 +21,7 @@ use crate::transcript::{EncodedChallenge, TranscriptWrite};
 
 impl<C: CurveAffine> Links<C> {
     /// Checks the openings against the cells, and returns the commitments that the verifier must have.
-    pub(in crate::committed) fn commit(
+    pub(crate) fn commit(
         &self,
         params: &Params<C>,
         table: &Table<'_, C::Scalar>,
@@ -48,7 +48,7 @@ impl<C: CurveAffine> Links<C> {
         lists.into_iter().collect()
     }
 
-    pub(in crate::committed) fn prove<E: EncodedChallenge<C>>(
+    pub(crate) fn prove<E: EncodedChallenge<C>>(
         &self,
         params: &Params<C>,
         (opened, last): (Opened<'_, C>, LastOpening<C::Scalar>),
@@ -82,10 +82,8 @@ impl<C: CurveAffine> Links<C> {
                 value: evaluate(&last.coefficients, last.point),
                 columns: &pairs,
             };
-            let (channel, host) = (
-                &mut Channel::new(transcript),
-                (&last.coefficients[..], last.blind),
-            );
+            let channel = &mut Channel::new(transcript);
+            let host = (&last.coefficients[..], last.blind);
             link.prove_fused(channel, claim, host, &witnesses, &mut *rng)?;
         } else {
             prover::open(params, last, rng, transcript)?;

@@ -5,12 +5,12 @@
 //! causes an error and not a key without its link.
 
 use ff::{Field, PrimeField};
-use halo2_zkfft::{CoefficientGenerators, Generators, Opening};
+use halo2_zkfft::{Generators, Opening};
 
+use super::expression::{Expr, Leaf, Node, Poly};
 use crate::arithmetic::CurveAffine;
+use crate::codec::{Decoder, Encoder};
 use crate::error::{Error, check_count, check_limit};
-use crate::plonk::key_file::{Decoder, Encoder};
-use crate::plonk::{Expr, Leaf, Node, Poly};
 
 const PREFIX: &str = "halo2_proofs::committed/1 ";
 
@@ -21,7 +21,7 @@ pub(super) fn marker<F: PrimeField>() -> F {
 
 /// Where a vector's generators come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Label(String),
     /// The encodings of the blinding base and then the generators.
     Points(Vec<u8>),
@@ -39,35 +39,6 @@ impl Source {
                 .flat_map(|p| p.to_bytes().as_ref().to_vec())
                 .collect(),
         )
-    }
-
-    pub(super) fn generators<C: CurveAffine>(
-        &self,
-        len: usize,
-        beside: &CoefficientGenerators<C>,
-    ) -> Result<Generators<C>, Error> {
-        let bytes = match self {
-            Self::Label(label) => return Ok(Generators::new(label, len)?),
-            Self::Points(bytes) => bytes,
-        };
-        let mut encoding = C::Repr::default();
-        let chunks = bytes.chunks_exact(encoding.as_ref().len());
-        // Too few are for the link to report.
-        if chunks.len() > len + 1 || !chunks.remainder().is_empty() {
-            let cause = "a committed vector has stray bytes after its generators";
-            return Err(Error::UnsupportedSystem(cause.into()));
-        }
-        let points: Option<Vec<C>> = chunks
-            .map(|chunk| {
-                encoding.as_mut().copy_from_slice(chunk);
-                C::from_bytes(&encoding).into()
-            })
-            .collect();
-        let Some((blinding_base, points)) = points.as_deref().and_then(<[C]>::split_first) else {
-            let cause = "a committed vector's generators are not on this curve";
-            return Err(Error::UnsupportedSystem(cause.into()));
-        };
-        Ok(Generators::import(points, *blinding_base, beside)?)
     }
 }
 
@@ -90,10 +61,10 @@ fn parse(annotation: &str) -> Option<(usize, Source)> {
 
 /// One loaded vector.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Declaration {
-    pub(super) column: usize,
-    pub(super) rows: std::ops::Range<usize>,
-    pub(super) source: Source,
+pub(crate) struct Declaration {
+    pub(crate) column: usize,
+    pub(crate) rows: std::ops::Range<usize>,
+    pub(crate) source: Source,
 }
 
 /// What one synthesis declared.
@@ -102,7 +73,7 @@ pub(crate) struct Declarations {
     /// For each advice column, whether it has the marker gate.
     committed: Vec<bool>,
     /// In the order of loading.
-    pub(super) vectors: Vec<Declaration>,
+    pub(crate) vectors: Vec<Declaration>,
 }
 
 impl Declarations {
@@ -137,7 +108,7 @@ impl Declarations {
         }
     }
 
-    pub(super) fn check_every_column_is_loaded(&self) -> Result<(), Error> {
+    pub(crate) fn check_every_column_is_loaded(&self) -> Result<(), Error> {
         let mut waiting = self.committed.clone();
         self.vectors
             .iter()
@@ -149,7 +120,7 @@ impl Declarations {
     }
 
     /// Compares one circuit's openings with the cells of its advice columns.
-    pub(super) fn check_openings<'a, F: Field>(
+    pub(crate) fn check_openings<'a, F: Field>(
         &self,
         circuit: usize,
         openings: &[Opening<F>],
@@ -159,7 +130,9 @@ impl Declarations {
         for (vector, (Declaration { column, rows, .. }, opening)) in
             self.vectors.iter().zip(openings).enumerate()
         {
-            let (column, expected, actual) = (*column, rows.len(), opening.values().len());
+            let column = *column;
+            let expected = rows.len();
+            let actual = opening.values().len();
             if expected != actual {
                 return Err(Error::WrongOpeningLength {
                     circuit,
@@ -228,7 +201,9 @@ impl Declarations {
         let count = decoder.number()?;
         check_vector_count(count)?;
         for _ in 0..count {
-            let (column, start, len) = (decoder.number()?, decoder.number()?, decoder.number()?);
+            let column = decoder.number()?;
+            let start = decoder.number()?;
+            let len = decoder.number()?;
             let rows = start..start.saturating_add(len);
             if self.committed.get(column) != Some(&true)
                 || rows.is_empty()

@@ -4,17 +4,16 @@ use ff::PrimeField;
 use halo2_arith::parallel;
 use upstream::circuit::Value;
 use upstream::plonk::{
-    self, Advice, Any, Assigned, Assignment, Circuit, Column, ConstraintSystem, Fixed, Instance,
-    Selector,
+    self, Advice, Any, Assigned, Assignment, Circuit, Column, Fixed, Instance, Selector,
 };
 
 use super::cycles::{Cell, Cycles};
 use super::{Grid, known, resolve};
 use crate::arithmetic::VartimeField;
-use crate::committed::Declarations;
 use crate::error::Error;
-use crate::plonk::expression::Poly;
-use crate::plonk::system::System;
+use crate::frontend::declarations::Declarations;
+use crate::frontend::expression::Poly;
+use crate::frontend::system::System;
 
 /// Everything about a circuit that its witness does not change.
 pub(crate) struct Layout<F> {
@@ -33,19 +32,26 @@ pub(crate) struct Fixtures<F> {
     pub(crate) copies: Vec<(Cell, Cell)>,
 }
 
-impl<F: PrimeField + VartimeField> Layout<F> {
-    pub(crate) fn new<C: Circuit<F>>(k: u32, circuit: &C) -> Result<Self, Error> {
-        let mut meta = ConstraintSystem::default();
-        let config = C::configure(&mut meta);
-        let (n, mut system) = (1 << k, System::new(&meta)?);
-        system.check_fits(k)?;
-        let grid = Grid::new(&system, k, n - system.reserved_rows());
+/// A layout whose selectors are not yet columns. How they share columns is a back end's choice.
+pub(crate) struct Recording<F> {
+    layout: Layout<F>,
+    selectors: Vec<Vec<bool>>,
+}
 
+impl<F: PrimeField + VartimeField> Recording<F> {
+    /// Every column gets `rows` rows, of which the circuit may touch the grid's usable ones.
+    pub(crate) fn new<C: Circuit<F>>(
+        system: System<F>,
+        grid: Grid,
+        rows: usize,
+        circuit: &C,
+        config: C::Config,
+    ) -> Result<Self, Error> {
         let mut recorder = Recorder {
             grid: &grid,
             permutation: &system.permutation,
-            fixed: vec![vec![Assigned::Zero; n]; system.fixed_columns],
-            selectors: vec![vec![false; n]; system.selectors],
+            fixed: vec![vec![Assigned::Zero; rows]; system.fixed_columns],
+            selectors: vec![vec![false; rows]; system.selectors],
             cycles: Cycles::default(),
             declarations: Declarations::new(&system.gates, system.advice_columns),
         };
@@ -61,18 +67,36 @@ impl<F: PrimeField + VartimeField> Layout<F> {
         // A circuit may have ignored the error of a `load` that ran out of rows.
         grid.row(declarations.last_row().unwrap_or(0))?;
 
-        let mut fixed = parallel::map(&fixed, |column| resolve(column));
-        fixed.extend(system.replace_selectors(&selectors, system.degree())?);
-        let copies = cycles.into_moves();
-        Ok(Self {
+        let fixtures = Fixtures {
+            grid,
+            fixed: parallel::map(&fixed, |column| resolve(column)),
+            copies: cycles.into_moves(),
+        };
+        let layout = Layout {
             system,
-            fixtures: Fixtures {
-                grid,
-                fixed,
-                copies,
-            },
+            fixtures,
             declarations,
-        })
+        };
+        Ok(Self { layout, selectors })
+    }
+
+    /// As configured.
+    pub(crate) fn system(&self) -> &System<F> {
+        &self.layout.system
+    }
+
+    /// For each selector, whether it is on in each row.
+    pub(crate) fn selectors(&self) -> &[Vec<bool>] {
+        &self.selectors
+    }
+
+    /// Gives each group of selectors a column. Every selector must be in one group, and no two of a
+    /// group may be on in the same row.
+    pub(crate) fn into_layout(self, groups: &[Vec<usize>]) -> Layout<F> {
+        let mut layout = self.layout;
+        let columns = layout.system.replace_selectors(&self.selectors, groups);
+        layout.fixtures.fixed.extend(columns);
+        layout
     }
 }
 
@@ -138,7 +162,8 @@ impl<F: PrimeField> Assignment<F> for Recorder<'_, F> {
         V: FnOnce() -> Value<VR>,
         VR: Into<Assigned<F>>,
     {
-        let (row, column) = (self.grid.row(row)?, self.grid.index(column)?);
+        let row = self.grid.row(row)?;
+        let column = self.grid.index(column)?;
         self.fixed[column][row] = known(to())?.into();
         Ok(())
     }

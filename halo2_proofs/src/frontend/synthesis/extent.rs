@@ -6,38 +6,22 @@ use ff::{Field, PrimeField};
 use halo2_zkfft::MAX_K;
 use upstream::circuit::Value;
 use upstream::plonk::{
-    self, Advice, Any, Assigned, Assignment, Circuit, Column, ConstraintSystem, Fixed, Instance,
-    Selector,
+    self, Advice, Any, Assigned, Assignment, Circuit, Column, Fixed, Instance, Selector,
 };
 
 use super::Grid;
-use crate::error::{Error, check_limit};
-use crate::plonk::system::System;
+use crate::frontend::system::System;
 
-/// The least k whose usable rows hold the circuit, and instance columns of `instance_rows`, and
-/// at which each column's rotations read different rows.
-pub(crate) fn minimum_k<F: PrimeField, C: Circuit<F>>(
+/// One more than the last row that the circuit assigns, copies, enables or reads an instance from.
+pub(crate) fn rows_used<F: PrimeField, C: Circuit<F>>(
+    system: &System<F>,
     circuit: &C,
-    instance_rows: usize,
-) -> Result<u32, Error> {
-    let mut meta = ConstraintSystem::default();
-    let config = C::configure(&mut meta);
-    let (system, mut extent) = (System::new(&meta)?, Extent(instance_rows.into()));
-    Grid::new(&system, MAX_K, usize::MAX).synthesize(&mut extent, circuit, config)?;
-    let rows = extent
-        .0
-        .get()
-        .saturating_add(system.reserved_rows())
-        .max(system.minimum_rows());
-    check_limit("the number of rows", rows as u64, 1 << MAX_K)?;
-    let mut sizes = rows.next_power_of_two().ilog2()..=MAX_K;
-    sizes
-        .find(|k| !system.has_colliding_queries(1 << k))
-        .ok_or_else(|| {
-            Error::UnsupportedSystem(
-                "two rotations of a column read the same row at every k".into(),
-            )
-        })
+    config: C::Config,
+) -> Result<usize, plonk::Error> {
+    let mut extent = Extent(Cell::new(0));
+    let unbounded = Grid::new(system, MAX_K, usize::MAX);
+    unbounded.synthesize(&mut extent, circuit, config)?;
+    Ok(extent.0.get())
 }
 
 /// One more than the last row so far.

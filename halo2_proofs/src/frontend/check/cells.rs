@@ -2,7 +2,7 @@
 
 use ff::{Field, PrimeField};
 
-use crate::plonk::{Expr, Leaf, Node, Poly, Query};
+use crate::frontend::expression::{Expr, Leaf, Node, Poly, Query};
 
 /// A cell, or what an expression makes of cells.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +14,6 @@ pub(super) enum Content<F> {
 use Content::{Known, Random};
 
 pub(super) struct Cells<'a, F> {
-    /// `2^k`.
     pub(super) rows: usize,
     pub(super) usable_rows: usize,
     /// The usable rows only.

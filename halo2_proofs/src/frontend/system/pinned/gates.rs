@@ -8,7 +8,7 @@ use upstream::plonk::ConstraintSystem;
 
 use super::read::{Reader, Result};
 use crate::error::Error;
-use crate::plonk::expression::Query;
+use crate::frontend::expression::Query;
 
 /// One call of `create_gate`. Its constraints are consecutive entries of `System::gates`.
 #[derive(Debug, PartialEq)]
@@ -116,7 +116,7 @@ mod tests {
     use upstream::poly::Rotation;
 
     use super::*;
-    use crate::plonk::Poly;
+    use crate::frontend::expression::Poly;
 
     #[test]
     fn any_name_is_read_back() {

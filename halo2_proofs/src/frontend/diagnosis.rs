@@ -2,20 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use crate::arithmetic::CurveAffine;
+use ff::PrimeField;
+use upstream::plonk::Circuit;
+
+use super::expression::Poly;
+use super::synthesis::{Grid, Outline, Place};
+use super::system::System;
 use crate::error::Error;
-use crate::plonk::prover::Fault;
-use crate::plonk::synthesis::{Outline, Place};
-use crate::plonk::{Circuit, Poly, ProvingKey};
+
+/// What one circuit's witness breaks.
+pub(crate) enum Fault {
+    /// Constraints are counted across gates.
+    Gate { constraint: usize, row: usize },
+    /// Two cells that must be equal, each as its column and its row.
+    Copy([(Poly, usize); 2]),
+}
 
 /// Keys hold no names, so this synthesises the circuit again. Only a failed proof pays for that.
-pub(super) fn explain<C: CurveAffine>(
-    pk: &ProvingKey<C>,
-    circuits: &[impl Circuit<C::Scalar>],
-    instances: &[&[&[C::Scalar]]],
+pub(crate) fn explain<F: PrimeField>(
+    system: &System<F>,
+    grid: &Grid,
+    circuits: &[impl Circuit<F>],
+    instances: &[&[&[F]]],
     (circuit, fault): (usize, Fault),
 ) -> Error {
-    let grid = &pk.precomputed.grid;
     let outline = match Outline::new(grid, &circuits[circuit], instances[circuit]) {
         Ok(outline) => outline,
         Err(error) => return error,
@@ -29,9 +39,8 @@ pub(super) fn explain<C: CurveAffine>(
                     row,
                 };
             };
-            let protocol = &pk.vk.protocol;
-            let columns = protocol.system.gates[constraint].queries().map(|q| q.poly);
-            let place = match row < protocol.usable_rows {
+            let columns = system.gates[constraint].queries().map(|q| q.poly);
+            let place = match row < grid.usable_rows {
                 true => region_of(&outline, row, columns.collect())
                     .map_or_else(String::new, |region| format!(", {region}")),
                 false => ", which the prover fills at random; is a selector missing?".into(),

@@ -63,18 +63,6 @@ mod tests {
         for meta in [ConstraintSystem::default(), sample()] {
             let system = System::new(&meta).unwrap();
             assert_eq!(
-                (
-                    system.degree(),
-                    system.reserved_rows(),
-                    system.minimum_rows()
-                ),
-                (
-                    meta.degree(),
-                    meta.blinding_factors() + 1,
-                    meta.minimum_rows()
-                )
-            );
-            assert_eq!(
                 format!("{:?}", system.pinned()),
                 format!("{:?}", meta.pinned())
             );

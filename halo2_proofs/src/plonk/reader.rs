@@ -5,12 +5,12 @@ use std::io;
 use ff::{FromUniformBytes, PrimeField};
 use halo2_arith::decode_points_vartime;
 
+use super::VerifyingKey;
 use crate::arithmetic::CurveAffine;
-use crate::plonk::VerifyingKey;
 use crate::transcript::{Blake2bRead, Challenge255, Transcript, TranscriptRead};
 
 /// Reads and hashes exactly as [`Blake2bRead`] does, but faster, since it knows where a proof has its
-/// points. Decompressing them one by one is most of the time of a large [`Batch`](super::Batch).
+/// points. Decompressing them one by one is most of the time of a large [`Batch`](crate::committed::Batch).
 #[derive(Clone, Debug)]
 pub struct ProofReader<'a, C: CurveAffine<ScalarExt: FromUniformBytes<64>>> {
     vk: &'a VerifyingKey<C>,
@@ -36,7 +36,9 @@ impl<'a, C: CurveAffine<ScalarExt: FromUniformBytes<64>>> ProofReader<'a, C> {
     }
 
     fn decode_ahead(&self) -> Vec<(usize, Option<C>)> {
-        let (mut rest, mut places, mut encodings) = (self.unread, Vec::new(), Vec::new());
+        let mut rest = self.unread;
+        let mut places = Vec::new();
+        let mut encodings = Vec::new();
         let scalar_len = <C::Scalar as PrimeField>::Repr::default().as_ref().len();
         // Every circuit with a column adds bytes, so a count that is past all reason costs nothing.
         for (points, scalars) in self.vk.proof_layout(self.circuits.min(rest.len())) {
@@ -84,10 +86,8 @@ impl<C: CurveAffine<ScalarExt: FromUniformBytes<64>>> TranscriptRead<C, Challeng
         if self.points.is_none() {
             self.points = Some(self.decode_ahead());
         }
-        let (points, place) = (
-            self.points.as_deref().unwrap_or_default(),
-            self.unread.len(),
-        );
+        let points = self.points.as_deref().unwrap_or_default();
+        let place = self.unread.len();
         let encoding = take(&mut self.unread)?;
         let point = match points.binary_search_by(|point| place.cmp(&point.0)) {
             Ok(expected) => points[expected].1,

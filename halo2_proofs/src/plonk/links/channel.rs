@@ -9,10 +9,10 @@ use crate::arithmetic::CurveAffine;
 use crate::transcript::{EncodedChallenge, Transcript, TranscriptRead, TranscriptWrite};
 
 /// Keeps the challenges that it draws.
-pub(super) struct Channel<'a, T, E>(&'a mut T, pub(super) Vec<E>);
+pub(crate) struct Channel<'a, T, E>(&'a mut T, pub(crate) Vec<E>);
 
 impl<'a, T, E> Channel<'a, T, E> {
-    pub(super) fn new(transcript: &'a mut T) -> Self {
+    pub(crate) fn new(transcript: &'a mut T) -> Self {
         Self(transcript, Vec::new())
     }
 }

@@ -2,13 +2,13 @@
 
 use ff::{Field, PrimeField};
 use halo2_zkfft::Generators;
+use upstream::plonk::{self, Advice, Column, ConstraintSystem};
+use upstream::poly::Rotation;
 
 use super::declarations::{Source, annotation, marker};
 use crate::arithmetic::CurveAffine;
 use crate::circuit::{AssignedCell, Region, Value};
 use crate::error::Error;
-use crate::plonk::{self, Advice, Column, ConstraintSystem};
-use crate::poly::Rotation;
 
 /// An advice column that holds one or more committed vectors, each in a run of rows.
 /// Its other rows are ordinary advice, which the prover chooses.

@@ -1,0 +1,59 @@
+//! Finds all that a witness breaks, from its circuit's layout alone.
+
+mod cells;
+mod failures;
+
+use ff::PrimeField;
+use halo2_zkfft::{Generators, Opening};
+use upstream::plonk::Circuit;
+
+use super::synthesis::{Layout, Outline, advice_columns};
+use crate::arithmetic::VartimeField;
+use crate::error::{Error, check_count, check_limit};
+use crate::pasta::EqAffine;
+use cells::Cells;
+use failures::Checker;
+
+/// `rows` is the length of the layout's columns. Rotations wrap around it, and advice past the
+/// usable rows counts as random.
+pub(crate) fn check_witness<F: PrimeField + VartimeField + Ord>(
+    layout: &Layout<F>,
+    rows: usize,
+    circuit: &impl Circuit<F>,
+    instances: &[&[F]],
+    openings: &[Opening<F>],
+) -> Result<(), Error> {
+    let Layout {
+        system,
+        fixtures,
+        declarations,
+    } = layout;
+    check_count("instance columns", system.instance_columns, instances.len())?;
+    declarations.check_every_column_is_loaded()?;
+    let limit = Generators::<EqAffine>::MAX_LABEL_LEN as u64;
+    check_limit(
+        "a label's length",
+        declarations.longest_label() as u64,
+        limit,
+    )?;
+    let advice = advice_columns(&fixtures.grid, system.advice_columns, circuit, instances)?;
+    declarations.check_openings(0, openings, |column| &advice[column])?;
+
+    let checker = Checker {
+        system,
+        fixtures,
+        outline: &Outline::new(&fixtures.grid, circuit, instances)?,
+        cells: Cells {
+            rows,
+            usable_rows: fixtures.grid.usable_rows,
+            advice: &advice,
+            fixed: &fixtures.fixed,
+            instances,
+        },
+    };
+    let failures = checker.failures();
+    match failures.is_empty() {
+        true => Ok(()),
+        false => Err(Error::Unsatisfied(failures)),
+    }
+}
