@@ -9,8 +9,6 @@ use halo2_arith::{CurveAffine, to_affine_vartime};
 use halo2_proofs::committed::Generators;
 use pasta_curves::arithmetic::CurveExt;
 
-use crate::proof::Backend;
-
 /// The usual curve for leaves. Its scalars are Fp, the field of `halo2_gadgets`.
 pub type Vesta = pasta_curves::EqAffine;
 
@@ -35,10 +33,6 @@ pub trait Sealed: CurveAffine {
     const TAG: u8;
 
     fn cache() -> &'static OnceLock<Bases<Self>>;
-
-    fn backend() -> Backend<Self>
-    where
-        Self: Curve;
 }
 
 macro_rules! cycle_curve {
@@ -53,11 +47,6 @@ macro_rules! cycle_curve {
             fn cache() -> &'static OnceLock<Bases<Self>> {
                 static BASES: OnceLock<Bases<$curve>> = OnceLock::new();
                 &BASES
-            }
-
-            #[inline(never)]
-            fn backend() -> Backend<Self> {
-                Backend::instantiate()
             }
         }
     };

@@ -3,78 +3,20 @@
 //! A tree's header, paths and proofs are bytes. Roots and secret keys are words: a prefix in place of the
 //! first six bytes, and then the rest and a checksum as lower-case hex. Numbers are little-endian.
 
-use std::fmt;
-
 use ff::PrimeField;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 use crate::curve::check_curve;
 use crate::hash::checksum;
-use crate::text::SPENT_PREFIX;
-use crate::{Curve, Error, Shape};
+use crate::{Curve, Error, Kind, Shape};
 
-const MAGIC: &[u8] = b"ctree";
-/// How `redb` starts a file.
-pub(crate) const DATABASE_MAGIC: &[u8] = b"redb\x1a\x0a\xa9\x0d\x0a";
 pub(crate) const CHECKSUM_LEN: usize = 32;
 const WORD_CHECKSUM_LEN: usize = 4;
 /// No word is longer, so a reader never needs to grow a buffer that holds a secret.
 const MAX_WORD_BYTES: usize = 128;
 
-/// One of the things that this crate encodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is named after its type")]
-pub enum Kind {
-    SecretKey,
-    PublicKey,
-    Root,
-    Tree,
-    Path,
-    Proof,
-    Possession,
-    Nullifier,
-    /// A [`SpentFile`](crate::SpentFile).
-    Spent,
-}
-
 impl Kind {
-    /// What these bytes claim to be, judged by their first few. Public keys and nullifiers make
-    /// no claim.
-    pub fn of(bytes: &[u8]) -> Option<Self> {
-        if bytes.starts_with(DATABASE_MAGIC) {
-            return Some(Self::Tree);
-        }
-        let mut framed = [
-            Self::SecretKey,
-            Self::Root,
-            Self::Tree,
-            Self::Path,
-            Self::Proof,
-            Self::Possession,
-            Self::Spent,
-        ]
-        .into_iter();
-        framed.find(|kind| bytes.starts_with(&kind.prefix()))
-    }
-
-    /// The newest version of this kind's format. Readers take every version from 1 up to it.
-    pub(crate) fn newest_version(self) -> u8 {
-        match self {
-            Self::SecretKey => 1,
-            Self::PublicKey => 1,
-            Self::Root => 1,
-            // That of its records. The file around them has its own.
-            Self::Tree => 1,
-            Self::Path => 1,
-            Self::Proof => 2,
-            Self::Possession => 1,
-            Self::Nullifier => 1,
-            Self::Spent => 2,
-        }
-    }
-
     /// Refuses a version that this release cannot read.
     pub(crate) fn check_version(self, version: u8) -> Result<(), Error> {
         let known = match self.newest_version() {
@@ -85,35 +27,6 @@ impl Kind {
         Err(self.malformed(format!(
             "it has format version {version}, and only {known} known"
         )))
-    }
-
-    fn prefix(self) -> Vec<u8> {
-        match self {
-            Self::PublicKey | Self::Nullifier => Vec::new(),
-            Self::Spent => SPENT_PREFIX.into(),
-            Self::SecretKey => b"ctsecret_".into(),
-            Self::Root => b"ctroot_".into(),
-            Self::Tree => [MAGIC, b"T"].concat(),
-            Self::Path => [MAGIC, b"B"].concat(),
-            Self::Proof => [MAGIC, b"P"].concat(),
-            Self::Possession => [MAGIC, b"K"].concat(),
-        }
-    }
-
-    pub(crate) fn malformed(self, cause: impl Into<String>) -> Error {
-        let cause = cause.into();
-        Error::Malformed { kind: self, cause }
-    }
-
-    /// Refuses bytes that claim to be of another kind.
-    pub(crate) fn check_is_not_another(self, bytes: &[u8]) -> Result<(), Error> {
-        match Self::of(bytes) {
-            Some(actual) if actual != self => Err(Error::WrongKind {
-                expected: self,
-                actual,
-            }),
-            _ => Ok(()),
-        }
     }
 
     /// Returns what follows this kind's prefix.
@@ -147,22 +60,6 @@ impl Kind {
             None => format!("it has {} hex digits, not 64", text.len()),
         };
         Err(self.malformed(cause))
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::SecretKey => "secret key",
-            Self::PublicKey => "public key",
-            Self::Root => "root",
-            Self::Tree => "tree",
-            Self::Path => "path",
-            Self::Proof => "membership proof",
-            Self::Possession => "proof of possession",
-            Self::Nullifier => "nullifier",
-            Self::Spent => "file of spent nullifiers",
-        })
     }
 }
 
@@ -305,7 +202,8 @@ impl<'a> Decoder<'a> {
     }
 
     pub(crate) fn shape(&mut self) -> Result<Shape, Error> {
-        let (arity, depth) = (self.number::<4>()?, self.number::<1>()?);
+        let arity = self.number::<4>()?;
+        let depth = self.number::<1>()?;
         let attributes = self.number::<2>()?.checked_sub(1);
         let attributes = attributes.ok_or_else(|| self.kind.malformed("its leaves have no key"))?;
         let shape = Shape::new(arity, depth).and_then(|shape| shape.with_attributes(attributes));

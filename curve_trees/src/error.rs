@@ -66,3 +66,21 @@ pub enum Error {
     #[error("Halo2 failed: {0}")]
     Halo2(#[from] committed::Error),
 }
+
+impl Kind {
+    pub(crate) fn malformed(self, cause: impl Into<String>) -> Error {
+        let cause = cause.into();
+        Error::Malformed { kind: self, cause }
+    }
+
+    /// Refuses bytes that claim to be of another kind.
+    pub(crate) fn check_is_not_another(self, bytes: &[u8]) -> Result<(), Error> {
+        match Self::of(bytes) {
+            Some(actual) if actual != self => Err(Error::WrongKind {
+                expected: self,
+                actual,
+            }),
+            _ => Ok(()),
+        }
+    }
+}

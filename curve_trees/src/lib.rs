@@ -10,6 +10,8 @@ mod encoding;
 mod error;
 mod hash;
 mod keys;
+mod kind;
+mod limits;
 mod node;
 mod nullifier;
 mod path;
@@ -29,11 +31,11 @@ mod tree;
 pub use attributes::{Leaf, LeafOpening, Member, Possession};
 pub use context::{Context, Message};
 pub use curve::{Curve, LEAF_LABEL, Pallas, Vesta};
-pub use encoding::Kind;
 pub use error::Error;
 #[doc(no_inline)]
 pub use halo2_proofs::committed::Opening;
 pub use keys::{PublicKey, SecretKey};
+pub use kind::Kind;
 pub use nullifier::Nullifier;
 pub use path::Path;
 #[cfg(feature = "unstable-split-prover")]

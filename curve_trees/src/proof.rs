@@ -4,6 +4,7 @@
 //! One Halo2 proof on each curve shows that each `Ĉ` blinds a child of the one above it, and a
 //! Σ-protocol opens the leaf's.
 
+mod backend;
 mod blinding;
 mod half;
 mod leaf;
@@ -24,7 +25,6 @@ use crate::{Context, Curve, Error, Kind, Root, Shape, Vesta};
 
 #[cfg(test)]
 pub(crate) use blinding::Blinded;
-pub(crate) use half::Backend;
 use half::Claims;
 use leaf::LeafProof;
 pub use prover::Prover;
@@ -77,7 +77,8 @@ impl<C: Curve> Statement<C> {
     fn new(root: &Root<C>, blinded: &Points<C>, context: Context<'_>) -> Self {
         // The root's encoding holds the format version, the curve and the shape.
         let encodings = blinded.encodings();
-        let (root_bytes, nullifier) = (root.to_bytes(), blinded.nullifier.map(|n| n.to_bytes()));
+        let root_bytes = root.to_bytes();
+        let nullifier = blinded.nullifier.map(|n| n.to_bytes());
         let message = context.message_bytes();
         let parts = [&root_bytes, encodings.as_flattened(), message].into_iter();
         let purpose = match context.is_condensed() {
@@ -157,7 +158,9 @@ impl<C: Curve> Proof<C> {
         if !(1..=Shape::MAX_DEPTH).contains(&depth) {
             return Err(Kind::Proof.malformed(format!("no tree has depth {depth}")));
         }
-        let (root_hint, mut even, mut odd) = (decoder.array()?, Vec::new(), Vec::new());
+        let root_hint = decoder.array()?;
+        let mut even = Vec::new();
+        let mut odd = Vec::new();
         for height in 0..depth {
             match height % 2 {
                 0 => even.push(decoder.point()?),

@@ -1,14 +1,13 @@
 //! Text files as editors and shells save them, and those that hold one word: a secret key or a root.
 //!
-//! The command's own readers share the public items.
+//! The command and `ctree_readers` share the public items.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use zeroize::Zeroizing;
 
+pub use crate::kind::{SECRET_PREFIX, SPENT_PREFIX};
 use crate::{Error, Kind};
 
-/// How a file of spent nullifiers starts.
-pub const SPENT_PREFIX: &str = "ctree spent nullifiers, version ";
 /// Far more than a word and its comments need. The rest of such a file is not read.
 pub const MAX_WORD_FILE_LEN: usize = 1 << 14;
 

@@ -16,32 +16,8 @@ use crate::hash::Digest;
 use crate::node::Node;
 use crate::{Curve, Error};
 
-/// The calls into Halo2, as pointers. Halo2 is then compiled for each curve in this crate, and not
-/// again in every crate that uses it, at that crate's level of optimisation.
-#[expect(missing_debug_implementations, reason = "users cannot name it")]
-pub struct Backend<C: Curve> {
-    pub(super) prover: fn(usize) -> Result<HalfProver<C>, Error>,
-    pub(super) verifier: fn(usize) -> Result<HalfVerifier<C>, Error>,
-    pub(super) prove: Prove<C>,
-    pub(super) accepts: fn(&HalfVerifier<C>, &[Half<'_, C>]) -> Vec<bool>,
-}
-
 /// Claims, and the bytes that should prove them.
 pub(super) type Half<'a, C> = (Claims<'a, C>, &'a [u8]);
-
-type Prove<C> =
-    fn(&HalfProver<C>, &Claims<'_, C>, Vec<Step<C>>, ChaCha20Rng) -> Result<Vec<u8>, Error>;
-
-impl<C: Curve> Backend<C> {
-    pub(crate) fn instantiate() -> Self {
-        Self {
-            prover: HalfProver::new,
-            verifier: HalfVerifier::new,
-            prove: HalfProver::prove,
-            accepts: HalfVerifier::accepts,
-        }
-    }
-}
 
 /// That each parent holds a child which, blinded, has the slot in its instance column.
 pub(super) struct Claims<'a, C: Curve> {
@@ -110,7 +86,7 @@ pub(super) struct HalfVerifier<C: Curve> {
 }
 
 impl<C: Curve> HalfVerifier<C> {
-    fn new(arity: usize) -> Result<Self, Error> {
+    pub(super) fn new(arity: usize) -> Result<Self, Error> {
         let params = parameters(Level::<C>::k(arity));
         let vk = committed::keygen_vk_fused(&params, &Level::<C>::blank(arity))?;
         Ok(Self { params, vk })
@@ -124,7 +100,8 @@ impl<C: Curve> HalfVerifier<C> {
     }
 
     pub(super) fn accepts(&self, halves: &[Half<'_, C>]) -> Vec<bool> {
-        let (mut batch, mut verdicts) = (Batch::new(), Vec::new());
+        let mut batch = Batch::new();
+        let mut verdicts = Vec::new();
         for (claims, proof) in halves {
             // Halo2 would leave bytes after the proof unread.
             verdicts.push(proof.len() == self.vk.proof_len(claims.parents.len()));
@@ -163,18 +140,20 @@ pub(super) struct HalfProver<C: Curve> {
 }
 
 impl<C: Curve> HalfProver<C> {
-    fn new(arity: usize) -> Result<Self, Error> {
+    pub(super) fn new(arity: usize) -> Result<Self, Error> {
         let HalfVerifier { params, vk } = HalfVerifier::new(arity)?;
         let pk = committed::keygen_pk(&params, vk, &Level::<C>::blank(arity))?;
         Ok(Self { params, pk })
     }
 
     pub(super) fn verifier(&self) -> HalfVerifier<C> {
-        let (params, vk) = (self.params.clone(), self.pk.get_vk().clone());
-        HalfVerifier { params, vk }
+        HalfVerifier {
+            params: self.params.clone(),
+            vk: self.pk.get_vk().clone(),
+        }
     }
 
-    fn prove(
+    pub(super) fn prove(
         &self,
         claims: &Claims<'_, C>,
         steps: Vec<Step<C>>,

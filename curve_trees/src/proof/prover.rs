@@ -9,12 +9,13 @@ use rand_chacha::ChaCha20Rng;
 use rand_core::CryptoRng;
 use zeroize::Zeroizing;
 
+use super::backend::backend;
 use super::blinding::Blinded;
 use super::half::{HalfProver, Step};
 use super::leaf::LeafProof;
 use super::{Points, Proof, Statement, Verifier};
 use crate::attributes::unblinded;
-use crate::curve::{Sealed, leaf_generators, slot};
+use crate::curve::{leaf_generators, slot};
 use crate::hash::{Digest, hash, stream};
 use crate::node::Node;
 use crate::nullifier::Scope;
@@ -55,8 +56,8 @@ impl<C: Curve> Prover<C> {
     /// Derives the keys from the shape alone. Keep them for later proofs.
     pub fn new(shape: Shape) -> Result<Self, Error> {
         let (odd, even) = parallel::join(
-            || (C::Other::backend().prover)(shape.arity()),
-            || (shape.depth() > 1).then(|| (C::backend().prover)(shape.arity())),
+            || (backend::<C::Other>().prover)(shape.arity()),
+            || (shape.depth() > 1).then(|| (backend::<C>().prover)(shape.arity())),
         );
         let (odd, even) = (odd?, even.transpose()?);
         let leaf_bases = leaf_generators(shape.attributes());
@@ -150,8 +151,9 @@ impl<C: Curve> Prover<C> {
 
         // With the key and the statement mixed in, even a broken `rng` gives away neither the
         // key nor the member.
-        let (secret, leaf_slot, path_bytes) =
-            (key.to_repr(), slot(leaf).to_repr(), path.to_bytes());
+        let secret = key.to_repr();
+        let leaf_slot = slot(leaf).to_repr();
+        let path_bytes = path.to_bytes();
         let parts = [
             fresh,
             &*secret,
@@ -197,7 +199,7 @@ impl<C: Curve> Prover<C> {
         steps: Vec<Step<C::Other>>,
     ) -> Result<Vec<u8>, Error> {
         let claims = draft.statement.odd_claims();
-        (C::Other::backend().prove)(&self.odd, &claims, steps, draft.rng("odd half"))
+        (backend::<C::Other>().prove)(&self.odd, &claims, steps, draft.rng("odd half"))
     }
 
     pub(super) fn prove_even(
@@ -209,7 +211,7 @@ impl<C: Curve> Prover<C> {
             return Ok(Vec::new());
         };
         let claims = draft.statement.even_claims();
-        (C::backend().prove)(half, &claims, steps, draft.rng("even half"))
+        (backend::<C>().prove)(half, &claims, steps, draft.rng("even half"))
     }
 
     pub(super) fn finish(
@@ -218,7 +220,8 @@ impl<C: Curve> Prover<C> {
         odd: Vec<u8>,
         even: Vec<u8>,
     ) -> (Proof<C>, LeafOpening<C>) {
-        let (seal, opening) = (draft.statement.seal(&odd, &even), draft.opening);
+        let seal = draft.statement.seal(&odd, &even);
+        let opening = draft.opening;
         let proof = Proof {
             is_condensed: draft.is_condensed,
             root_hint: draft.root_hint,

@@ -6,10 +6,11 @@ use halo2_arith::parallel;
 use halo2_proofs::committed::Commitment;
 use halo2_proofs::transcript::{EncodedChallenge, Transcript};
 
+use super::backend::backend;
 use super::half::HalfVerifier;
 use super::signed::{NOT_IN_TREE, signed_statements};
 use super::{Proof, Statement};
-use crate::curve::{Sealed, leaf_generators};
+use crate::curve::leaf_generators;
 use crate::hash::{Digest, hash};
 use crate::{Context, Curve, Error, Nullifier, Root, Shape, Vesta, attributes};
 
@@ -59,11 +60,11 @@ impl<C: Curve> Verifier<C> {
     /// Derives the keys from the shape alone. It takes longer than checking a proof does.
     pub fn new(shape: Shape) -> Result<Self, Error> {
         let (odd, even) = parallel::join(
-            || (C::Other::backend().verifier)(shape.arity()),
-            || (shape.depth() > 1).then(|| (C::backend().verifier)(shape.arity())),
+            || (backend::<C::Other>().verifier)(shape.arity()),
+            || (shape.depth() > 1).then(|| (backend::<C>().verifier)(shape.arity())),
         );
-        let (odd, even, leaf_bases) =
-            (odd?, even.transpose()?, leaf_generators(shape.attributes()));
+        let (odd, even) = (odd?, even.transpose()?);
+        let leaf_bases = leaf_generators(shape.attributes());
         Ok(Self {
             shape,
             leaf_bases,
@@ -120,14 +121,14 @@ impl<C: Curve> Verifier<C> {
                 let halves = parallel::map(&signed, |(statement, proof)| {
                     (statement.odd_claims(), &proof.odd[..])
                 });
-                (C::Other::backend().accepts)(&self.odd, &halves)
+                (backend::<C::Other>().accepts)(&self.odd, &halves)
             },
             || match &self.even {
                 Some(half) => {
                     let halves = parallel::map(&signed, |(statement, proof)| {
                         (statement.even_claims(), &proof.even[..])
                     });
-                    (C::backend().accepts)(half, &halves)
+                    (backend::<C>().accepts)(half, &halves)
                 }
                 None => signed
                     .iter()

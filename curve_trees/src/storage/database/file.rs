@@ -13,7 +13,7 @@ use redb::{
 use super::blocks::{CheckedBlocks, FRAME};
 use super::{damaged, taken};
 use crate::disk::is_taken;
-use crate::encoding::DATABASE_MAGIC;
+use crate::kind::DATABASE_MAGIC;
 
 const CACHE_BYTES: usize = 32 << 20;
 
