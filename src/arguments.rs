@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, value_parser};
+use ctree_readers::MemberList;
 
-use crate::input::members::MAX_MEMBERS;
 use crate::report::{Failure, shown, use_json};
 
 const AFTER_HELP: &str = "\
@@ -54,7 +54,7 @@ pub(crate) enum Command {
     Demo {
         /// How many members to enrol
         #[arg(long, value_name = "N", default_value_t = 10_000)]
-        #[arg(value_parser = value_parser!(u64).range(1..=MAX_MEMBERS as u64))]
+        #[arg(value_parser = value_parser!(u64).range(1..=MemberList::MAX_LEN as u64))]
         members: u64,
     },
     /// Write a new secret key, and print its public key in hex

@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::time::Instant;
 
+use ctree_readers::wording::counted;
 use curve_trees::{Error, Proof, Prover, SecretKey, Shape, Tree};
 use halo2_arith::parallel;
 use serde_json::{Map, Value, json};
 
-use crate::input::counted;
 use crate::report::{Failure, Progress, answer, is_json, say};
 
 const MESSAGE: &str = "I am one of you";

@@ -4,7 +4,6 @@ mod arguments;
 mod commands;
 mod demo;
 mod files;
-mod input;
 mod members;
 mod output;
 mod report;

@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ctree_readers::MemberList;
 use curve_trees::PublicKey;
 use serde_json::{Value, json};
 
-use crate::input::members::{self, MemberList};
 use crate::report::{Failure, Progress, shown, warn};
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(crate) struct MemberFile {
 
 impl MemberFile {
     pub(crate) fn keys(&self) -> &[PublicKey] {
-        &self.list.keys
+        self.list.keys()
     }
 
     pub(crate) fn place(&self, member: usize) -> String {
@@ -28,9 +28,9 @@ impl MemberFile {
 
     /// Adds every line that was left out to a command's JSON. The notes name only the first few.
     pub(crate) fn report(&self, facts: &mut Value) {
-        let skipped = self.list.skipped.iter();
+        let skipped = self.list.skipped().iter();
         facts["skipped"] = skipped
-            .map(|skipped| json!({ "line": skipped.line, "reason": skipped.reason() }))
+            .map(|skipped| json!({ "line": skipped.line(), "reason": skipped.reason() }))
             .collect();
     }
 
@@ -47,8 +47,10 @@ pub(crate) fn read(path: &Path, taken: u64, capacity: u128) -> Result<MemberFile
         bar.set(format!("read {count} members"));
     };
     let list = match path.as_os_str() == "-" {
-        true => members::parse(io::stdin().lock(), taken, capacity, progress),
-        false => File::open(path).and_then(|file| members::parse(file, taken, capacity, progress)),
+        true => MemberList::read_more(io::stdin().lock(), taken, capacity, progress),
+        false => {
+            File::open(path).and_then(|file| MemberList::read_more(file, taken, capacity, progress))
+        }
     };
     drop(bar);
     let list = list.map_err(|error| Failure::in_file(path, error))?;

@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ctree_readers::Contents;
 use curve_trees::Kind;
 use curve_trees::disk::{folder_of, sync_folder_of};
 use tempfile::NamedTempFile;
 
 use crate::files::describe;
-use crate::input::name_of;
 use crate::report::Failure;
 
 /// A file that is about to be written. Making one first finds a bad path before the work is done.
@@ -49,7 +49,7 @@ impl<'a> Output<'a> {
                 return refuse("it exists, and is not a regular file");
             };
             let found = describe(path).map_err(|error| Failure::in_file(path, error))?;
-            if let Some(other) = found.filter(|found| *found != name_of(kind)) {
+            if let Some(other) = found.filter(|&found| found != Contents::Stored(kind)) {
                 return refuse(&format!("it holds {other}, which a {kind} never replaces"));
             }
             if !force {

@@ -8,11 +8,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use curve_trees::text::SECRET_PREFIX;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
-
-use crate::input::SECRET_PREFIX;
 
 static IS_JSON: AtomicBool = AtomicBool::new(false);
 /// With `--json`, standard output gets exactly one object.

@@ -3,12 +3,13 @@
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use ctree_readers::Contents;
 use curve_trees::storage::Database;
 use curve_trees::{Kind, Tree, Vesta};
 
+use crate::files;
 use crate::report::{Failure, Progress, shown, warn};
 use crate::waiting::wait_for;
-use crate::{files, input};
 
 pub(crate) type TreeFile = Tree<Vesta, Database>;
 
@@ -57,7 +58,7 @@ pub(crate) fn hold(path: &Path) -> Result<Option<Database>, Failure> {
 fn database(path: &Path, open: fn(&Path) -> io::Result<Database>) -> Result<Database, Failure> {
     let refuse = |cause: &dyn std::fmt::Display| Failure::in_file(path, cause);
     match files::describe(path).map_err(|error| refuse(&error))? {
-        Some(found) if found == input::name_of(Kind::Tree) => {
+        Some(Contents::Stored(Kind::Tree)) => {
             wait_for(path, || open(path)).map_err(|error| refuse(&error))
         }
         Some(found) => Err(refuse(&format!("expected a tree, found {found}"))),

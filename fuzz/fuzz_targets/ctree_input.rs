@@ -3,7 +3,8 @@
 
 use ctree_fuzz::membership::{keys, members, shape};
 use ctree_fuzz::seed;
-use curve_trees::{Nullifier, PublicKey, Root, SecretKey, Tree, Vesta};
+use ctree_readers::read_secret_key;
+use curve_trees::{Nullifier, PublicKey, Root, Tree, Vesta};
 
 fn samples() -> Vec<Vec<u8>> {
     let key = &keys()[0];
@@ -22,7 +23,7 @@ fn samples() -> Vec<Vec<u8>> {
 
 libfuzzer_sys::fuzz_target!(init: seed!(samples()), |bytes: &[u8]| {
     let root = Root::<Vesta>::from_file_bytes(bytes);
-    let key = SecretKey::<Vesta>::from_file_bytes(bytes);
+    let key = read_secret_key(bytes);
     assert!(root.is_err() || key.is_err());
 
     // Apart from case, a key has two spellings and a nullifier has one.

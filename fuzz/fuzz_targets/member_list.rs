@@ -1,16 +1,9 @@
 //! Member lists: lines, tables, JSON and JSON lines.
 #![no_main]
 
-#[path = "../../src"]
-mod command {
-    #[expect(dead_code, reason = "`ctree_input` has the other readers")]
-    pub(crate) mod input;
-}
-
-use command::input;
 use ctree_fuzz::membership::members;
 use ctree_fuzz::seed;
-use input::members::{self, MemberList};
+use ctree_readers::MemberList;
 
 const CAPACITY: usize = 8;
 
@@ -46,7 +39,7 @@ fn samples() -> Vec<Vec<u8>> {
 }
 
 fn parse(bytes: &[u8]) -> Result<MemberList, String> {
-    members::parse(bytes, 0, CAPACITY as u128, &mut |_| ()).map_err(|error| error.to_string())
+    MemberList::read(bytes, CAPACITY as u128).map_err(|error| error.to_string())
 }
 
 /// A message cannot steer a terminal, and has no word long enough to be a secret.
@@ -61,14 +54,14 @@ libfuzzer_sys::fuzz_target!(init: seed!(samples()), |bytes: &[u8]| {
         Ok(list) => list,
         Err(message) => return assert_harmless(&message),
     };
-    assert!((1..=CAPACITY).contains(&list.keys.len()));
+    assert!((1..=CAPACITY).contains(&list.keys().len()));
     list.notes().iter().for_each(|note| assert_harmless(note));
-    assert_harmless(&list.place(list.keys.len() - 1));
-    assert!(list.skipped.is_sorted_by_key(|skipped| skipped.line));
+    assert_harmless(&list.place(list.keys().len() - 1));
+    assert!(list.skipped().is_sorted_by_key(|skipped| skipped.line()));
 
     // The page's download must give the same members, and nothing to remark on.
-    let clean: Vec<_> = list.keys.iter().map(|key| key.to_checked_text()).collect();
+    let clean: Vec<_> = list.keys().iter().map(|key| key.to_checked_text()).collect();
     let again = parse(clean.join("\n").as_bytes()).unwrap();
-    assert_eq!(again.keys, list.keys);
+    assert_eq!(again.keys(), list.keys());
     assert!(again.notes().is_empty());
 });

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::SystemTime;
 
+use ctree_readers::parse_public_key;
+use ctree_readers::wording::counted;
 use curve_trees::storage::Database;
 use curve_trees::{Error, Kind, Shape, Tree};
 use serde_json::{Value, json};
 
 use crate::arguments::{Change, Check, Create, ExtractPath};
 use crate::files;
-use crate::input::{self, counted};
 use crate::members::{self, MemberFile};
 use crate::output::Output;
 use crate::report::{Failure, Progress, answer, note, shown};
@@ -186,7 +187,7 @@ pub(crate) fn root(file: &Path) -> Result<(), Failure> {
 }
 
 pub(crate) fn path(arguments: &ExtractPath) -> Result<(), Failure> {
-    let member = input::parse_key(input::content(&arguments.member));
+    let member = parse_public_key(&arguments.member);
     let member = member.map_err(|error| Failure::input(format!("--member: {error}")))?;
     let output = Output::public(&arguments.out, Kind::Path, arguments.force)?;
     let path = tree_file::read(&arguments.tree)?

@@ -2,12 +2,12 @@
 
 use std::iter::repeat_with;
 
-use curve_trees::{Kind, PublicKey, Vesta};
+use ctree_readers::read_secret_key;
+use curve_trees::{PublicKey, Vesta};
 use rand_chacha::ChaCha20Rng;
 use rand_core::{Rng, SeedableRng};
 use wasm_bindgen::prelude::*;
 
-use crate::input;
 use crate::limits::{MAX_MEMBERS, whole_number};
 
 /// Seeded by `crypto.getRandomValues`.
@@ -32,9 +32,7 @@ impl SecretKey {
     #[wasm_bindgen(js_name = fromFile)]
     pub fn from_file(file: Vec<u8>) -> Result<SecretKey, JsError> {
         let file = zeroize::Zeroizing::new(file);
-        let key = curve_trees::SecretKey::from_file_bytes(&file);
-        key.map(Self)
-            .map_err(|error| JsError::new(&input::blame(&file, Kind::SecretKey, error)))
+        Ok(Self(read_secret_key(&file)?))
     }
 
     /// The text of the key's file, which is not encrypted.
@@ -59,7 +57,8 @@ impl SecretKey {
 /// Public keys for a demonstration's crowd. They are random points, whose secret keys nobody knows.
 #[wasm_bindgen(js_name = randomPublicKeys)]
 pub fn random_public_keys(count: f64) -> Result<Vec<String>, JsError> {
-    let (count, mut rng) = (whole_number("count", count, MAX_MEMBERS)?, rng()?);
+    let count = whole_number("count", count, MAX_MEMBERS)?;
+    let mut rng = rng()?;
     let candidates = repeat_with(|| {
         let mut bytes = [0; 32];
         rng.fill_bytes(&mut bytes);

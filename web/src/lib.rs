@@ -2,18 +2,12 @@
 //!
 //! Every call that can fail throws an `Error` that names the cause.
 
-/// The command's own readers, so that both accept the same files.
-#[path = "../../src"]
-mod command {
-    pub(crate) mod input;
-}
 mod keys;
 mod limits;
 mod proofs;
 mod split;
 mod tree;
 
-use command::input;
 pub use keys::{SecretKey, random_public_keys};
 pub use proofs::{Prover, Verifier};
 pub use split::UnfinishedProof;

@@ -1,9 +1,8 @@
 //! What a browser tab can do in seconds. The command takes more.
 
+use curve_trees::text::text_encoding;
 use curve_trees::{Kind, Shape};
 use wasm_bindgen::JsError;
-
-use crate::input::text_encoding;
 
 pub(crate) const MAX_MEMBERS: usize = 1 << 17;
 const MAX_LIST_LEN: usize = 32 << 20;

@@ -1,11 +1,12 @@
 //! Proving and verifying. A proof is the bytes of its file.
 
+use ctree_readers::blame;
 use curve_trees::{Context, Kind, Proof};
 use wasm_bindgen::prelude::*;
 
 use crate::keys::rng;
 use crate::limits::check_shape;
-use crate::{Path, Root, SecretKey, input};
+use crate::{Path, Root, SecretKey};
 
 pub(crate) fn context<'a>(message: &'a str, scope: Option<&'a str>) -> Context<'a> {
     let context = Context::new(message.as_bytes());
@@ -71,7 +72,7 @@ impl Verifier {
         scope: Option<String>,
     ) -> Result<Option<String>, JsError> {
         let proof = Proof::from_bytes(proof)
-            .map_err(|error| JsError::new(&input::blame(proof, Kind::Proof, error)))?;
+            .map_err(|error| JsError::new(&blame(proof, Kind::Proof, error)))?;
         let context = context(message, scope.as_deref());
         let verified = self.0.verify(&root.0, context, &proof)?;
         Ok(verified.nullifier().map(|nullifier| nullifier.to_string()))

@@ -1,9 +1,9 @@
 //! A group's tree, and the parts of it that provers and verifiers need.
 
+use ctree_readers::{MemberList, blame, parse_public_key};
 use curve_trees::{Error, Kind, PublicKey, Shape};
 use wasm_bindgen::prelude::*;
 
-use crate::input::{self, members, members::MemberList};
 use crate::limits::{check_list, check_members, check_path, check_shape, whole_number};
 
 /// A tree in memory, with the root that `ctree tree create` gives for the same list and shape.
@@ -23,9 +23,9 @@ impl Tree {
         let depth = whole_number("depth", depth.unwrap_or(4.0), Shape::MAX_DEPTH)?;
         let shape = check_shape(Shape::new(arity, depth)?)?;
         check_list(file)?;
-        let list = members::parse(file, 0, shape.capacity(), &mut |_| ())?;
-        check_members(list.keys.len())?;
-        match curve_trees::Tree::new(shape, &list.keys) {
+        let list = MemberList::read(file, shape.capacity())?;
+        check_members(list.keys().len())?;
+        match curve_trees::Tree::new(shape, list.keys()) {
             Ok(tree) => Ok(Self { tree, list }),
             Err(Error::DuplicateMember { first, second }) => Err(JsError::new(&format!(
                 "{}: it is a duplicate of the key on {}",
@@ -43,13 +43,13 @@ impl Tree {
 
     /// The members' public keys in hex, in the order of their leaves.
     pub fn members(&self) -> Vec<String> {
-        self.list.keys.iter().map(ToString::to_string).collect()
+        self.list.keys().iter().map(ToString::to_string).collect()
     }
 
     /// The same keys as `ctpub1…`.
     #[wasm_bindgen(js_name = checkedMembers)]
     pub fn checked_members(&self) -> Vec<String> {
-        let keys = self.list.keys.iter();
+        let keys = self.list.keys().iter();
         keys.map(PublicKey::to_checked_text).collect()
     }
 
@@ -60,8 +60,8 @@ impl Tree {
 
     /// Every line that was left out, and might have been meant as a member.
     pub fn skipped(&self) -> Vec<SkippedLine> {
-        let lines = self.list.skipped.iter().map(|skipped| SkippedLine {
-            line: skipped.line,
+        let lines = self.list.skipped().iter().map(|skipped| SkippedLine {
+            line: skipped.line(),
             reason: skipped.reason(),
         });
         lines.collect()
@@ -72,7 +72,7 @@ impl Tree {
         &self,
         #[wasm_bindgen(js_name = publicKey)] public_key: &str,
     ) -> Result<Path, JsError> {
-        let member = input::parse_key(input::content(public_key))?;
+        let member = parse_public_key(public_key)?;
         Ok(Path(self.tree.path(&member)?))
     }
 }
@@ -107,7 +107,7 @@ impl Root {
     pub fn from_file(file: &[u8]) -> Result<Root, JsError> {
         let root = curve_trees::Root::from_file_bytes(file);
         root.map(Self)
-            .map_err(|error| JsError::new(&input::blame(file, Kind::Root, error)))
+            .map_err(|error| JsError::new(&blame(file, Kind::Root, error)))
     }
 
     /// The root as one word.
@@ -142,7 +142,7 @@ impl Path {
         check_path(file)?;
         let path = curve_trees::Path::from_bytes(file);
         path.map(Self)
-            .map_err(|error| JsError::new(&input::blame(file, Kind::Path, error)))
+            .map_err(|error| JsError::new(&blame(file, Kind::Path, error)))
     }
 
     /// The bytes of the path's file.

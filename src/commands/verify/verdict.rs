@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use ctree_readers::wording::counted;
 use curve_trees::Nullifier;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::input::counted;
 use crate::report::{Failure, answer, is_json, say, shown};
 
 pub(super) enum Verdict {

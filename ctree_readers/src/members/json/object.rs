@@ -4,9 +4,9 @@ use serde_json::value::RawValue;
 
 use super::entry::{Entry, check_names};
 use super::value;
-use crate::input::members::row::Row;
-use crate::input::members::words::is_key_like;
-use crate::input::members::{MAX_MEMBERS, labels, lines::MAX_LINE_LEN, lookalike};
+use crate::members::row::Row;
+use crate::members::words::is_key_like;
+use crate::members::{MAX_MEMBERS, labels, lines::MAX_LINE_LEN, lookalike};
 
 pub(super) struct Choice<'a> {
     pub(super) members: Members<'a>,

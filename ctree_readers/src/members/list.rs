@@ -2,17 +2,17 @@
 
 use curve_trees::PublicKey;
 
-use crate::input::counted;
+use crate::wording::counted;
 
 const MAX_COMMENT_NOTES: usize = 10;
 /// A list up to this long was probably put together by hand, which is where typos come from.
 const MAX_SHORT_LIST: usize = 100;
 
-#[derive(Default)]
-pub(crate) struct MemberList {
-    pub(crate) keys: Vec<PublicKey>,
-    /// What was left out, and might have been meant as a member, in the order of its lines.
-    pub(crate) skipped: Vec<Skipped>,
+/// The public keys of a list, and what was left out of it.
+#[derive(Clone, Debug, Default)]
+pub struct MemberList {
+    pub(super) keys: Vec<PublicKey>,
+    pub(super) skipped: Vec<Skipped>,
     /// The line of each key, from 1.
     pub(super) lines: Vec<u32>,
     /// A JSON document may have all its entries on one line.
@@ -23,11 +23,14 @@ pub(crate) struct MemberList {
     pub(super) unchecked: usize,
 }
 
-pub(crate) struct Skipped {
-    pub(crate) line: u32,
+/// A line that was left out of a list, and might have been meant as a member.
+#[derive(Clone, Debug)]
+pub struct Skipped {
+    pub(super) line: u32,
     pub(super) cause: Omission,
 }
 
+#[derive(Clone, Debug)]
 pub(super) enum Omission {
     Header,
     CommentedOut,
@@ -38,7 +41,13 @@ pub(super) enum Omission {
 }
 
 impl Skipped {
-    pub(crate) fn reason(&self) -> String {
+    /// Counted from 1.
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+
+    /// Why it was left out, as in "it starts with #, so its key is left out".
+    pub fn reason(&self) -> String {
         format!("it {}", self.predicate())
     }
 
@@ -53,7 +62,22 @@ impl Skipped {
 }
 
 impl MemberList {
-    pub(crate) fn place(&self, member: usize) -> String {
+    /// In the order of the list.
+    pub fn keys(&self) -> &[PublicKey] {
+        &self.keys
+    }
+
+    /// All that was left out, in the order of its lines.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
+    }
+
+    /// Where `keys()[member]` was written, as "line 7", or "line 1, entry 7" in a JSON document.
+    ///
+    /// # Panics
+    ///
+    /// If `member` is not an index of [`keys`](Self::keys).
+    pub fn place(&self, member: usize) -> String {
         self.describe(self.lines[member], member)
     }
 
@@ -64,8 +88,9 @@ impl MemberList {
         }
     }
 
-    /// What was left out, in few enough lines to read, and then the `remarks`.
-    pub(crate) fn notes(&self) -> Vec<String> {
+    /// What the list's owner should be told: what was left out, in few enough lines to read, where in
+    /// a JSON object the keys were found, and whether a short list has keys with no checksum.
+    pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         let mut comments = 0_usize;
         for skipped in &self.skipped {

@@ -1,7 +1,7 @@
 //! JSON as it is once someone has edited it, or Python has printed it.
 
-use crate::input::members::table::is_indent;
-use crate::input::members::words::{final_key, words};
+use crate::members::table::is_indent;
+use crate::members::words::{final_key, words};
 
 /// Blanks out comments and trailing commas, and tells `skip` each line with a key in a comment. Every
 /// value stays on its line, and whatever else is wrong is left for the parser to name.

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
+use curve_trees::text::text_encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::fault_on;
-use crate::input::text_encoding;
 
 pub(super) const MAX_LINES: u32 = 1 << 26;
 pub(super) const MAX_LINE_LEN: usize = 4096;

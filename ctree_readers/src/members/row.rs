@@ -1,10 +1,11 @@
 //! Finds the one key among the cells of a row or the strings of a JSON entry.
 
+use curve_trees::text::{SECRET_PREFIX, SPENT_PREFIX};
 use curve_trees::{Kind, PublicKey};
 
 use super::lookalike;
 use super::words::{find_in_any_case, is_checked_like, is_decimal, is_key_like, tokens};
-use crate::input::{SECRET_PREFIX, SPENT_PREFIX, parse_key};
+use crate::public_key::parse_key;
 
 pub(super) const NO_KEY: &str =
     "not a valid public key: nothing there is 64 hex digits or starts with ctpub1";

@@ -15,13 +15,12 @@ fn keys<const N: usize>() -> [PublicKey; N] {
 }
 
 fn parse(source: impl Read, taken: u64, capacity: u128) -> io::Result<MemberList> {
-    super::parse(source, taken, capacity, &mut |_| ())
+    MemberList::read_more(source, taken, capacity, &mut |_| ())
 }
 
 fn error(source: impl Read, capacity: u128) -> String {
     parse(source, 0, capacity)
-        .err()
-        .expect("it is refused")
+        .expect_err("it is refused")
         .to_string()
 }
 

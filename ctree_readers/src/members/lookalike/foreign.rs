@@ -1,7 +1,7 @@
 //! Keys and addresses of other systems.
 
 use super::{looks_random, without_links};
-use crate::input::members::words::{
+use crate::members::words::{
     CHECKED_PREFIX, find_in_any_case, is_hex, mixes_digits_and_letters, tokens, words,
 };
 

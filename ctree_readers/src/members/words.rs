@@ -1,8 +1,9 @@
 //! Cuts text into words, and tells which were meant as one of our keys.
 
 use curve_trees::PublicKey;
+use curve_trees::text::content;
 
-use crate::input::{content, parse_key};
+use crate::public_key::parse_key;
 
 pub(super) const CHECKED_PREFIX: &str = "ctpub1";
 const HEX_KEY_LEN: usize = 64;

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use serde_json::value::RawValue;
 
 use super::{first_value, value};
-use crate::input::members::row::{self, MANY_KEYS, NO_KEY, Row};
-use crate::input::members::table::{is_indent, with_comment};
-use crate::input::members::words::is_key_like;
-use crate::input::members::{labels, lookalike};
+use crate::members::row::{self, MANY_KEYS, NO_KEY, Row};
+use crate::members::table::{is_indent, with_comment};
+use crate::members::words::is_key_like;
+use crate::members::{labels, lookalike};
 
 pub(crate) struct Entry {
     /// That of the field whose value this is.

@@ -26,30 +26,41 @@ use lines::Lines;
 use reader::{Reader, Unread};
 use table::Table;
 
-pub(crate) use list::MemberList;
+pub use list::{MemberList, Skipped};
 
 /// A change is worked out in memory, at about 200 bytes a member.
-pub(crate) const MAX_MEMBERS: usize = 1 << 24;
+const MAX_MEMBERS: usize = 1 << 24;
 /// How Excel's and LibreOffice's own files start, and Excel's older ones.
 const WORKBOOK_STARTS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 
-/// Stops at the first fault, which may be one member more than fits beside those `taken`. In a long
-/// list, `progress` is told how many members have been read.
-pub(crate) fn parse(
-    mut source: impl Read,
-    taken: u64,
-    capacity: u128,
-    progress: &mut dyn FnMut(usize),
-) -> io::Result<MemberList> {
-    let mut start = Vec::new();
-    source.by_ref().take(16).read_to_end(&mut start)?;
-    refuse_other_files(&start)?;
-    let lines = Lines::new(io::Cursor::new(start).chain(source))?;
-    let mut reader = Reader::new(taken, capacity, progress);
-    let result = read_rows(lines, &mut reader);
-    // Rows that wait are earlier than whatever stopped the reading, so their faults come first.
-    reader.flush().and(result)?;
-    reader.finish()
+impl MemberList {
+    /// The most keys that one list may have.
+    pub const MAX_LEN: usize = MAX_MEMBERS;
+
+    /// Reads a list of at least one key and at most `capacity`. It stops at the first fault, and the
+    /// error gives its line. Repeated keys are left for the tree to refuse.
+    pub fn read(source: impl Read, capacity: u128) -> io::Result<Self> {
+        Self::read_more(source, 0, capacity, &mut |_| ())
+    }
+
+    /// As [`read`](Self::read), for a tree in which `taken` of the `capacity` is already used. Every
+    /// few thousand rows, `progress` is told how many keys have been read.
+    pub fn read_more(
+        mut source: impl Read,
+        taken: u64,
+        capacity: u128,
+        progress: &mut dyn FnMut(usize),
+    ) -> io::Result<Self> {
+        let mut start = Vec::new();
+        source.by_ref().take(16).read_to_end(&mut start)?;
+        refuse_other_files(&start)?;
+        let lines = Lines::new(io::Cursor::new(start).chain(source))?;
+        let mut reader = Reader::new(taken, capacity, progress);
+        let result = read_rows(lines, &mut reader);
+        // Rows that wait are earlier than whatever stopped the reading, so their faults come first.
+        reader.flush().and(result)?;
+        reader.finish()
+    }
 }
 
 fn refuse_other_files(start: &[u8]) -> io::Result<()> {

@@ -1,8 +1,8 @@
 //! What is left of a key after a display, an editor or a spreadsheet has had it.
 
 use super::{looks_random, without_links};
-use crate::input::members::words::{is_decimal, is_hex, mixes_digits_and_letters, tokens, words};
-use crate::input::parse_key;
+use crate::members::words::{is_decimal, is_hex, mixes_digits_and_letters, tokens, words};
+use crate::public_key::parse_key;
 
 const ELLIPSES: [&str; 4] = ["…", "⋯", "..", "***"];
 /// How keys and addresses start, where that shows even in a few characters.

@@ -9,6 +9,7 @@ mod value;
 
 use std::io::{self, Read};
 
+use curve_trees::text::content;
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
@@ -17,7 +18,6 @@ use super::lines::{Lines, MAX_LINE_LEN, line_len};
 use super::list::Omission;
 use super::reader::{Reader, Unread};
 use super::table::{is_comment, is_indent};
-use crate::input::content;
 use object::Members;
 
 pub(super) use entry::Entry;

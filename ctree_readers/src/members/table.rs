@@ -11,7 +11,7 @@ use super::lines::{Lines, MAX_LINE_LEN};
 use super::row::{self, Row};
 use super::words::{final_key, is_key_like, words};
 use super::{fault_on, labels, lookalike};
-use crate::input::parse_key;
+use crate::public_key::parse_key;
 
 pub(super) struct Cells {
     pub(super) cells: Vec<String>,
