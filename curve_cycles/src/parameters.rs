@@ -2,14 +2,14 @@
 
 use std::fmt::Debug;
 
-use crate::fields::Field256;
+use crate::fields::{Coordinate, Field256};
 use crate::{Affine, Projective};
 use internal::{Format, Sealed, ShapeOfA, Tag};
 
 /// The constants of a group of prime order on y² = x³ + a·x + b. Only this crate implements it.
 pub trait Parameters: Sealed + Copy + Debug + Eq + Send + Sync + 'static {
     /// The field of the coordinates.
-    type Base: Field256;
+    type Base: Field256 + Coordinate;
     /// The integers modulo the group's order.
     type Scalar: Field256;
     /// The bytes of a compressed point.

@@ -12,11 +12,11 @@ macro_rules! field {
             #[allow(deprecated, reason = "the macro calls `Uint::bits`")]
             pub(super) mod element {
                 use ff::{FromUniformBytes, PrimeField};
-                use primefield::ByteOrder;
                 use primefield::bigint::U256;
+                use primefield::{ByteOrder, MontyFieldElement};
                 use subtle::{Choice, ConstantTimeEq, CtOption};
 
-                use crate::fields::{Field256, reduce_be};
+                use crate::fields::{Coordinate, Field256, Residue, reduce_be, words};
 
                 primefield::monty_field_params!(
                     name: Modulus,
@@ -39,9 +39,20 @@ macro_rules! field {
                     fn from_le_bytes(bytes: [u8; 32]) -> Option<Self> {
                         Self::from_uint(&U256::from_le_slice(&bytes)).into()
                     }
+                }
 
-                    fn inverse_vartime(&self) -> Option<Self> {
-                        self.invert_vartime().into()
+                /// The stored words are a residue's already.
+                impl Coordinate for $name {
+                    #[inline]
+                    fn to_residue(self) -> Residue<Self> {
+                        let bytes = self.0.as_montgomery().to_le_bytes();
+                        Residue::new(words::from_le_bytes(bytes.into()))
+                    }
+
+                    #[inline]
+                    fn from_residue(residue: Residue<Self>) -> Self {
+                        let stored = U256::from_le_slice(&words::to_le_bytes(residue.0));
+                        Self(MontyFieldElement::from_montgomery(stored))
                     }
                 }
 

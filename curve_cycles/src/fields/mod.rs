@@ -4,15 +4,22 @@
 //! [`Field256`] gives one byte order for all.
 
 mod generated;
+mod inversion;
+mod residue;
+mod words;
 
 use ff::PrimeField;
-use primefield::bigint::{Odd, U256};
+use primefield::bigint::U256;
+
+use inversion::invert_vartime;
 
 pub use curve25519_dalek::Scalar as Ed25519Scalar;
 pub use generated::{Bn254Scalar, Field25519, Secp256k1Base, SeleneBase};
 pub use k256::Scalar as Secp256k1Scalar;
+pub(crate) use residue::{Coordinate, Residue};
 
-/// What `ff` leaves open about a prime field of at most 256 bits.
+/// What `ff` leaves open about a prime field of at most 256 bits, whose `MODULUS` is written
+/// as 64 hexadecimal digits.
 pub trait Field256: PrimeField {
     /// The least non-negative representative, lowest byte first.
     fn to_le_bytes(&self) -> [u8; 32];
@@ -20,8 +27,12 @@ pub trait Field256: PrimeField {
     /// Reads what [`to_le_bytes`](Self::to_le_bytes) writes. `None` from the modulus up.
     fn from_le_bytes(bytes: [u8; 32]) -> Option<Self>;
 
-    /// The inverse by the fastest method at hand, whose time depends on the value. `None` for zero.
-    fn inverse_vartime(&self) -> Option<Self>;
+    /// The inverse, in a time that depends on the value. `None` for zero.
+    fn inverse_vartime(&self) -> Option<Self> {
+        let value = words::from_le_bytes(self.to_le_bytes());
+        let inverse = invert_vartime(value, const { words::from_hex(Self::MODULUS) })?;
+        Self::from_le_bytes(words::to_le_bytes(inverse))
+    }
 }
 
 impl Field256 for Secp256k1Scalar {
@@ -35,10 +46,6 @@ impl Field256 for Secp256k1Scalar {
         bytes.reverse();
         Self::from_repr(bytes.into()).into()
     }
-
-    fn inverse_vartime(&self) -> Option<Self> {
-        self.invert_vartime().into()
-    }
 }
 
 impl Field256 for Ed25519Scalar {
@@ -50,15 +57,6 @@ impl Field256 for Ed25519Scalar {
     #[inline]
     fn from_le_bytes(bytes: [u8; 32]) -> Option<Self> {
         Self::from_repr(bytes).into()
-    }
-
-    fn inverse_vartime(&self) -> Option<Self> {
-        // `curve25519-dalek` has only Fermat's power, which is several times slower.
-        const ORDER: Odd<U256> = Odd::<U256>::from_be_hex(
-            "1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3ed",
-        );
-        let inverse = U256::from_le_slice(self.as_bytes()).invert_odd_mod_vartime(&ORDER);
-        Self::from_le_bytes(inverse.into_option()?.to_le_bytes().into())
     }
 }
 

@@ -15,8 +15,8 @@ use crate::{Parameters, Projective};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Affine<P: Parameters> {
     // The identity is (0, 0), which is off the curve because b ≠ 0.
-    pub(super) x: P::Base,
-    pub(super) y: P::Base,
+    x: P::Base,
+    y: P::Base,
 }
 
 /// x³ + a·x + b.

@@ -12,7 +12,7 @@ use group::{Curve, CurveAffine, Group};
 use rand_core::TryRng;
 use subtle::Choice;
 
-use crate::fields::Field256;
+use crate::fields::{Coordinate, Residue};
 use crate::parameters::internal::ShapeOfA;
 use crate::{Affine, Parameters};
 
@@ -21,19 +21,19 @@ use crate::{Affine, Parameters};
 /// Its operations take variable time: do not multiply by a long-term secret.
 #[derive(Clone, Copy)]
 pub struct Projective<P: Parameters> {
-    x: P::Base,
-    y: P::Base,
+    x: Residue<P::Base>,
+    y: Residue<P::Base>,
     /// Zero for the identity, whatever x and y are.
-    z: P::Base,
+    z: Residue<P::Base>,
 }
 
 impl<P: Parameters> Projective<P> {
     /// 12M + 4S.
     pub(super) fn add_projective(&self, other: &Self) -> Self {
-        if self.z.is_zero_vartime() {
+        if self.z.is_zero() {
             return *other;
         }
-        if other.z.is_zero_vartime() {
+        if other.z.is_zero() {
             return *self;
         }
         let (x, y) = rescale(self.x, self.y, other.z);
@@ -47,20 +47,20 @@ impl<P: Parameters> Projective<P> {
         let Some((other_x, other_y)) = other.coordinates() else {
             return *self;
         };
-        if self.z.is_zero_vartime() {
+        if self.z.is_zero() {
             return other.to_curve();
         }
-        let (other_x, other_y) = rescale(other_x, other_y, self.z);
+        let (other_x, other_y) = rescale(other_x.to_residue(), other_y.to_residue(), self.z);
         self.add_with_same_z(other_x, other_y)
     }
 
     /// Adds (`other_x`, `other_y`, Z), for Z ≠ 0.
-    fn add_with_same_z(&self, other_x: P::Base, other_y: P::Base) -> Self {
+    fn add_with_same_z(&self, other_x: Residue<P::Base>, other_y: Residue<P::Base>) -> Self {
         // The chord's slope is rise / (Z·run), so the sum's denominator is Z·run.
         let run = other_x - self.x;
         let rise = other_y - self.y;
-        if run.is_zero_vartime() {
-            return if rise.is_zero_vartime() {
+        if run.is_zero() {
+            return if rise.is_zero() {
                 self.double()
             } else {
                 Self::identity()
@@ -79,15 +79,17 @@ impl<P: Parameters> Projective<P> {
     }
 
     /// 3X² + a·Z⁴, the numerator of the tangent's slope.
-    fn tangent_rise(&self) -> P::Base {
-        let triple = |value: P::Base| value.double() + value;
+    fn tangent_rise(&self) -> Residue<P::Base> {
+        let triple = |value: Residue<P::Base>| value.double() + value;
         match P::SHAPE_OF_A {
             ShapeOfA::Zero => triple(self.x.square()),
             ShapeOfA::MinusThree => {
                 let z_squared = self.z.square();
                 triple((self.x - z_squared) * (self.x + z_squared))
             }
-            ShapeOfA::General => triple(self.x.square()) + P::a() * self.z.square().square(),
+            ShapeOfA::General => {
+                triple(self.x.square()) + P::a().to_residue() * self.z.square().square()
+            }
         }
     }
 
@@ -105,14 +107,19 @@ impl<P: Parameters> Projective<P> {
             })
     }
 
-    fn to_affine_given(self, z_inverse: P::Base) -> Affine<P> {
+    fn to_affine_given(self, z_inverse: Residue<P::Base>) -> Affine<P> {
         let (x, y) = rescale(self.x, self.y, z_inverse);
-        Affine::from_xy_unchecked(x, y)
+        Affine::from_xy_unchecked(P::Base::from_residue(x), P::Base::from_residue(y))
     }
 }
 
 /// What X and Y become when Z is multiplied by `factor`.
-fn rescale<F: Field>(x: F, y: F, factor: F) -> (F, F) {
+#[inline]
+fn rescale<F: Coordinate>(
+    x: Residue<F>,
+    y: Residue<F>,
+    factor: Residue<F>,
+) -> (Residue<F>, Residue<F>) {
     let square = factor.square();
     (x * square, y * square * factor)
 }
@@ -129,7 +136,7 @@ impl<P: Parameters> Group for Projective<P> {
                 continue;
             };
             let point = (0..P::COFACTOR.ilog2()).fold(Self::from(on_curve), |sum, _| sum.double());
-            if !point.z.is_zero_vartime() {
+            if !point.z.is_zero() {
                 return Ok(point);
             }
         }
@@ -137,9 +144,9 @@ impl<P: Parameters> Group for Projective<P> {
 
     fn identity() -> Self {
         Self {
-            x: P::Base::ZERO,
-            y: P::Base::ZERO,
-            z: P::Base::ZERO,
+            x: Residue::ZERO,
+            y: Residue::ZERO,
+            z: Residue::ZERO,
         }
     }
 
@@ -148,7 +155,7 @@ impl<P: Parameters> Group for Projective<P> {
     }
 
     fn is_identity(&self) -> Choice {
-        self.z.is_zero()
+        Choice::from(u8::from(self.z.is_zero()))
     }
 
     /// 3M + 4S for a = 0, 4M + 4S for a = −3, and otherwise 4M + 6S.
@@ -175,22 +182,22 @@ impl<P: Parameters> Curve for Projective<P> {
     fn batch_normalize(points: &[Self], affine: &mut [Affine<P>]) {
         assert_eq!(points.len(), affine.len());
 
-        // Until its turn comes, each output's x holds the product of the Zs before it.
-        let mut product = P::Base::ONE;
-        for (point, output) in points.iter().zip(affine.iter_mut()) {
-            output.x = product;
-            if !point.z.is_zero_vartime() {
-                product *= point.z;
+        let mut products_before = Vec::with_capacity(points.len());
+        let mut product = P::Base::ONE.to_residue();
+        for point in points {
+            products_before.push(product);
+            if !point.z.is_zero() {
+                product = product * point.z;
             }
         }
 
         let mut inverse = product.inverse_vartime().expect("no factor is zero");
-        for (point, output) in points.iter().zip(affine).rev() {
-            if point.z.is_zero_vartime() {
+        for ((point, output), before) in points.iter().zip(affine).zip(products_before).rev() {
+            if point.z.is_zero() {
                 *output = Affine::identity();
             } else {
-                *output = point.to_affine_given(inverse * output.x);
-                inverse *= point.z;
+                *output = point.to_affine_given(inverse * before);
+                inverse = inverse * point.z;
             }
         }
     }
@@ -208,9 +215,12 @@ impl<P: Parameters> PrimeCurve for Projective<P> {}
 
 impl<P: Parameters> From<Affine<P>> for Projective<P> {
     fn from(point: Affine<P>) -> Self {
-        let z = P::Base::ONE;
         match point.coordinates() {
-            Some((x, y)) => Self { x, y, z },
+            Some((x, y)) => Self {
+                x: x.to_residue(),
+                y: y.to_residue(),
+                z: P::Base::ONE.to_residue(),
+            },
             None => Self::identity(),
         }
     }
@@ -239,7 +249,7 @@ impl<P: Parameters> Neg for Projective<P> {
 
 impl<P: Parameters> PartialEq for Projective<P> {
     fn eq(&self, other: &Self) -> bool {
-        if self.z.is_zero_vartime() || other.z.is_zero_vartime() {
+        if self.z.is_zero() || other.z.is_zero() {
             return self.z == other.z;
         }
         rescale(self.x, self.y, other.z) == rescale(other.x, other.y, self.z)

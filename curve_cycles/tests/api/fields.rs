@@ -1,5 +1,7 @@
 //! Each field against plain integers, and its constants against their definitions.
 
+use std::iter::successors;
+
 use curve_cycles::fields::{self, Field256};
 use ff::{Field, FromUniformBytes};
 use primefield::bigint::{NonZero, U256, U512};
@@ -23,7 +25,8 @@ macro_rules! field {
             #[test]
             fn arithmetic() {
                 super::arithmetic_is_that_of_integers::<F>();
-                super::inverses_and_roots_are_right::<F>();
+                super::inverses_are_the_constant_time_ones::<F>();
+                super::squares_alone_have_roots::<F>();
             }
 
             #[test]
@@ -128,13 +131,22 @@ fn arithmetic_is_that_of_integers<F: Field256>() {
     }
 }
 
-fn inverses_and_roots_are_right<F: Field256>() {
-    assert_eq!(F::ZERO.inverse_vartime(), None);
+fn inverses_are_the_constant_time_ones<F: Field256>() {
+    // Long runs of equal bits give the largest matrices of division steps.
+    let powers = successors(Some(F::ONE), |power| Some(power.double())).take(256);
+    let runs = powers.flat_map(|power| [power, -power, power - F::ONE]);
+    let mut rng = rng();
+    let random = (0..256).map(|_| F::random(&mut rng));
+    for a in runs.chain(random).chain(elements()) {
+        let inverse = a.inverse_vartime();
+        assert_eq!(inverse, a.invert().into_option());
+        assert_eq!(inverse.is_none(), a == F::ZERO);
+    }
+}
+
+fn squares_alone_have_roots<F: Field256>() {
     assert_eq!(F::ZERO.sqrt().into_option(), Some(F::ZERO));
     for a in elements::<F>().into_iter().filter(|&a| a != F::ZERO) {
-        assert_eq!(a.inverse_vartime().unwrap() * a, F::ONE);
-        assert_eq!(a.inverse_vartime(), a.invert().into_option());
-
         let root = a.square().sqrt().unwrap();
         assert!(root == a || root == -a);
         let non_square = a.square() * F::MULTIPLICATIVE_GENERATOR;
