@@ -5,6 +5,7 @@ mod equation;
 mod fft;
 mod fixed_bases;
 mod folding;
+mod helpers;
 mod msm;
 #[doc(hidden)]
 pub mod parallel;
@@ -25,6 +26,7 @@ pub use pasta_curves::arithmetic::CurveAffine;
 pub use {
     equation::find_false_equations,
     folding::{FoldedBases, POINTS_PER_FOLD, fold_scalars, fold_weights},
+    helpers::with_helpers,
     msm::{short_sums_vartime, to_affine_vartime},
 };
 

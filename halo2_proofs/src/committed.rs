@@ -135,12 +135,12 @@ pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>>(
 ) -> Result<(), Error> {
     let _span = prover::span(params, circuits.len()).entered();
     let hedge = &mut hedge(params, pk, openings, &mut rng);
-    let table = prover::synthesize(params, pk, circuits, instances, hedge)
+    let witness = prover::synthesize(params, pk, circuits, instances, hedge)
         .map_err(|error| name_needed_k(error, || check_k(params.k(), circuits, instances)))?;
     let params = &params.with_cache(&pk.vk.cache);
     let commitments = debug_span!("check_witness").in_scope(|| {
-        let commitments = pk.vk.links.commit(params, &table, openings)?;
-        let verdict = table.check(hedge).map(|()| commitments);
+        let commitments = pk.vk.links.commit(params, &witness.table, openings)?;
+        let verdict = witness.table.check(hedge).map(|()| commitments);
         let system = &pk.vk.protocol.system;
         let grid = &pk.precomputed.grid;
         verdict.map_err(|fault| diagnosis::explain(system, grid, circuits, instances, fault))
@@ -149,7 +149,7 @@ pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>>(
         instances,
         commitments: &commitments,
     };
-    prove(params, pk, table, statement, openings, hedge, transcript)
+    prove(params, pk, witness, statement, openings, hedge, transcript)
 }
 
 /// [`create_proof`] for a cheat: it checks no gate, copy or opening, and claims `commitments`
@@ -170,14 +170,14 @@ pub fn create_proof_unchecked<C: CurveAffine, E: EncodedChallenge<C>>(
     for commitment in commitments.iter().flatten() {
         hedge.absorb_bytes(&commitment.to_bytes());
     }
-    let table = prover::synthesize(params, pk, circuits, instances, hedge)?;
+    let witness = prover::synthesize(params, pk, circuits, instances, hedge)?;
     pk.vk.links.check_counts(circuits.len(), openings)?;
     pk.vk.links.check_counts(circuits.len(), commitments)?;
     let statement = Statement {
         instances,
         commitments,
     };
-    prove(params, pk, table, statement, openings, hedge, transcript)
+    prove(params, pk, witness, statement, openings, hedge, transcript)
 }
 
 /// An opening's values are advice cells, which synthesis adds. With them, its blind fixes its commitment.
@@ -202,14 +202,14 @@ struct Statement<'a, C: CurveAffine> {
 fn prove<C: CurveAffine, E: EncodedChallenge<C>>(
     params: &Params<C>,
     pk: &ProvingKey<C>,
-    table: prover::Table<'_, C::Scalar>,
+    witness: prover::Witness<'_, C>,
     statement: Statement<'_, C>,
     openings: &[&[Opening<C::Scalar>]],
     hedge: &mut Hedge,
     transcript: &mut impl TranscriptWrite<C, E>,
 ) -> Result<(), Error> {
     links::absorb_commitments(&pk.vk, statement.commitments, transcript)?;
-    let opened = prover::prove(params, pk, table, statement.instances, hedge, transcript)?;
+    let opened = prover::prove(params, pk, witness, statement.instances, hedge, transcript)?;
     (pk.vk.links).prove(
         params,
         opened,

@@ -36,7 +36,8 @@ pub(crate) fn check_witness<F: PrimeField + VartimeField + Ord>(
         declarations.longest_label() as u64,
         limit,
     )?;
-    let advice = advice_columns(&fixtures.grid, system.advice_columns, circuit, instances)?;
+    let count = system.advice_columns;
+    let advice = advice_columns(&fixtures.grid, count, circuit, instances, &|_, _, _| ())?;
     declarations.check_openings(0, openings, |column| &advice[column])?;
 
     let checker = Checker {

@@ -23,7 +23,7 @@ pub(crate) use cycles::Cell;
 pub(crate) use extent::rows_used;
 pub(crate) use layout::{Fixtures, Layout, Recording};
 pub(crate) use outline::{Outline, Place};
-pub(crate) use witness::advice_columns;
+pub(crate) use witness::{Observer, advice_columns};
 
 /// The part of the table that a circuit may touch, and the numbers of its handles.
 ///
@@ -142,7 +142,7 @@ fn known<V>(value: Value<V>) -> Result<V, plonk::Error> {
 }
 
 /// Divides out a column's fractions with one inversion. As upstream has it, `x/0 = 0`.
-fn resolve<F: VartimeField>(column: &[Assigned<F>]) -> Vec<F> {
+pub(crate) fn resolve<F: VartimeField>(column: &[Assigned<F>]) -> Vec<F> {
     let mut inverses: Vec<_> = column.iter().filter_map(Assigned::denominator).collect();
     inverses.iter_mut().batch_invert_vartime();
     let mut values: Vec<_> = column.iter().map(Assigned::numerator).collect();

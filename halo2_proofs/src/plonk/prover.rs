@@ -1,6 +1,7 @@
 //! The prover. Its phases are in `phases`; this file gets a witness to them.
 
 mod check;
+mod head_start;
 mod lookup;
 mod phases;
 mod precomputed;
@@ -9,6 +10,7 @@ mod quotient;
 mod table;
 
 use ff::Field;
+use halo2_arith::parallel;
 use halo2_zkfft::hedge::Hedge;
 use rand_core::Rng;
 use tracing::{Span, debug_span};
@@ -17,14 +19,18 @@ use super::{Circuit, ProvingKey};
 use crate::arithmetic::CurveAffine;
 use crate::error::Error;
 use crate::frontend::expression::Poly;
-use crate::frontend::synthesis;
+use crate::frontend::synthesis::{self, Observer};
 use crate::poly::commitment::Params;
 use crate::poly::multiopen::LastOpening;
 use crate::transcript::{EncodedChallenge, TranscriptWrite};
+use head_start::HeadStart;
 
 pub(crate) use phases::Opened;
 pub(crate) use precomputed::Precomputed;
 pub(crate) use table::Table;
+
+/// Beyond this a key keeps no multiples of its points, without which short sums gain too little.
+const MAX_K_FOR_HEAD_START: u32 = 12;
 
 /// Writes one proof that all of `circuits` are satisfied, given each one's instance columns.
 ///
@@ -62,9 +68,9 @@ pub fn create_proof<
     let _span = span(params, circuits.len()).entered();
     pk.vk.check_plain()?;
     let hedge = &mut hedge(params, pk, &mut rng);
-    let table = synthesize(params, pk, circuits, instances, hedge)?;
+    let witness = synthesize(params, pk, circuits, instances, hedge)?;
     let params = &params.with_cache(&pk.vk.cache);
-    let (_, last) = prove(params, pk, table, instances, hedge, transcript)?;
+    let (_, last) = prove(params, pk, witness, instances, hedge, transcript)?;
     Ok(open(params, last, hedge, transcript)?)
 }
 
@@ -85,6 +91,13 @@ pub(crate) fn span<C: CurveAffine>(params: &Params<C>, circuits: usize) -> Span 
     debug_span!("create_proof", k = params.k(), circuits)
 }
 
+/// What synthesis leaves for the phases.
+pub(crate) struct Witness<'a, C: CurveAffine> {
+    pub(crate) table: Table<'a, C::Scalar>,
+    /// For each circuit's advice columns in turn.
+    head_starts: Vec<HeadStart<C>>,
+}
+
 /// Fills the instance and advice columns, the latter with last rows that are drawn after `hedge` has
 /// absorbed every circuit's columns.
 pub(crate) fn synthesize<'a, C: CurveAffine>(
@@ -93,7 +106,7 @@ pub(crate) fn synthesize<'a, C: CurveAffine>(
     circuits: &[impl Circuit<C::Scalar>],
     instances: &[&[&[C::Scalar]]],
     hedge: &mut Hedge,
-) -> Result<Table<'a, C::Scalar>, Error> {
+) -> Result<Witness<'a, C>, Error> {
     let _span = debug_span!("synthesize").entered();
     pk.vk.check_params(params)?;
     if circuits.len() != instances.len() {
@@ -103,10 +116,23 @@ pub(crate) fn synthesize<'a, C: CurveAffine>(
 
     let grid = &pk.precomputed.grid;
     let count = pk.vk.protocol.system.advice_columns;
-    let mut advice = Vec::new();
-    for (circuit, instances) in circuits.iter().zip(instances) {
-        advice.push(synthesis::advice_columns(grid, count, circuit, instances)?);
-    }
+    let assign_all = |observe: Observer<'_, C::Scalar>| {
+        let assign = |(index, (circuit, instances)): (usize, (_, &&[&[C::Scalar]]))| {
+            let observe = |column, row, cell| observe(index * count + column, row, cell);
+            synthesis::advice_columns(grid, count, circuit, instances, &observe)
+        };
+        let advice = circuits.iter().zip(instances).enumerate().map(assign);
+        advice.collect::<Result<Vec<_>, _>>()
+    };
+    let helpers = match params.k() <= MAX_K_FOR_HEAD_START {
+        true => parallel::threads() - 1,
+        false => 0,
+    };
+    let params = &params.with_cache(&pk.vk.cache);
+    let (advice, head_starts) =
+        head_start::during(params, circuits.len() * count, helpers, assign_all);
+    let advice = advice?;
+
     let mut columns = instances.concat();
     columns.extend(advice.iter().flatten().map(Vec::as_slice));
     hedge.absorb_vectors_vartime(&columns);
@@ -120,20 +146,20 @@ pub(crate) fn synthesize<'a, C: CurveAffine>(
             table.insert_values(poly.of(index), column, || C::Scalar::random(hedge));
         }
     }
-    Ok(table)
+    Ok(Witness { table, head_starts })
 }
 
 /// Writes the ordinary Halo2 proof, up to its inner-product argument.
 pub(crate) fn prove<'a, C: CurveAffine, E: EncodedChallenge<C>>(
     params: &Params<C>,
     pk: &ProvingKey<C>,
-    table: Table<'a, C::Scalar>,
+    witness: Witness<'a, C>,
     instances: &[&[&[C::Scalar]]],
     hedge: &mut Hedge,
     transcript: &mut impl TranscriptWrite<C, E>,
 ) -> Result<(Opened<'a, C>, LastOpening<C::Scalar>), Error> {
     let session = &mut phases::Session::new(params, &pk.vk, hedge, transcript);
-    let advised = debug_span!("advice").in_scope(|| session.commit_advice(table, instances))?;
+    let advised = debug_span!("advice").in_scope(|| session.commit_advice(witness, instances))?;
     let permuted = debug_span!("lookups").in_scope(|| session.commit_permuted_lookups(advised))?;
     let multiplied = debug_span!("products").in_scope(|| session.commit_products(permuted))?;
     let divided = debug_span!("quotient").in_scope(|| session.commit_quotient(multiplied))?;

@@ -11,16 +11,21 @@ use upstream::plonk::{
 use super::{Grid, known, resolve};
 use crate::arithmetic::VartimeField;
 
+/// Hears of each advice cell as it is assigned: its column, its row and its value.
+pub(crate) type Observer<'a, F> = &'a dyn Fn(usize, usize, Assigned<F>);
+
 /// The usable rows of each of the circuit's `count` advice columns.
 pub(crate) fn advice_columns<F: VartimeField, C: Circuit<F>>(
     grid: &Grid,
     count: usize,
     circuit: &C,
     instances: &[&[F]],
+    observe: Observer<'_, F>,
 ) -> Result<Vec<Vec<F>>, Error> {
     let mut recorder = Recorder {
         grid,
         instances,
+        observe,
         advice: vec![vec![Assigned::Zero; grid.usable_rows]; count],
     };
     let config = C::configure(&mut ConstraintSystem::default());
@@ -31,6 +36,7 @@ pub(crate) fn advice_columns<F: VartimeField, C: Circuit<F>>(
 struct Recorder<'a, F> {
     grid: &'a Grid,
     instances: &'a [&'a [F]],
+    observe: Observer<'a, F>,
     advice: Vec<Vec<Assigned<F>>>,
 }
 
@@ -52,7 +58,9 @@ impl<F: Field> Assignment<F> for Recorder<'_, F> {
     {
         let row = self.grid.row(row)?;
         let column = self.grid.index(column)?;
-        self.advice[column][row] = known(to())?.into();
+        let cell = known(to())?.into();
+        self.advice[column][row] = cell;
+        (self.observe)(column, row, cell);
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use halo2_arith::poly::{add_scaled, evaluate, powers};
 use halo2_arith::{parallel, to_affine_vartime};
 use halo2_zkfft::hedge::Hedge;
 
-use super::{Table, lookup, quotient};
+use super::{HeadStart, Table, Witness, lookup, quotient};
 use crate::arithmetic::{CurveAffine, VartimeBatchInvert};
 use crate::error::Error;
 use crate::frontend::expression::{Challenges, Poly};
@@ -83,12 +83,13 @@ where
 
     pub(super) fn commit_advice<'a>(
         &mut self,
-        mut table: Table<'a, C::Scalar>,
+        Witness { mut table, head_starts }: Witness<'a, C>,
         instances: &[&[&[C::Scalar]]],
     ) -> Result<Advised<'a, C::Scalar>, Error> {
         let commitments = instances::commit(self.params, instances);
         absorb_statement(self.vk, &commitments, self.transcript)?;
-        self.commit_columns(table.protocol.advice(table.circuits), &mut table)?;
+        let ids = table.protocol.advice(table.circuits);
+        self.commit_columns(ids, &head_starts, &mut table)?;
         let theta = self.challenge();
         Ok(Advised(
             table,
@@ -121,7 +122,7 @@ where
         for (&id, values) in ids.iter().zip(pairs.into_iter().flatten()) {
             table.insert_values(id, values, || self.random());
         }
-        self.commit_columns(ids, &mut table)?;
+        self.commit_columns(ids, &[], &mut table)?;
         challenges.beta = self.challenge();
         challenges.gamma = self.challenge();
         Ok(Permuted(table, challenges))
@@ -155,7 +156,7 @@ where
                 table.insert_values(product.poly.of(circuit), values, || self.random());
             }
         }
-        self.commit_columns(table.protocol.products(table.circuits), &mut table)?;
+        self.commit_columns(table.protocol.products(table.circuits), &[], &mut table)?;
         table.interpolate();
 
         // The mask hides the quotient's value where the multi-point opening reveals a sum with it.
@@ -237,14 +238,20 @@ where
     fn commit_columns(
         &mut self,
         ids: Vec<PolyId>,
+        head_starts: &[HeadStart<C>],
         table: &mut Table<'_, C::Scalar>,
     ) -> Result<(), Error> {
         ids.iter()
             .for_each(|&id| table.set_blind(id, self.random()));
         let (params, table) = (self.params, &*table);
-        let commit =
-            |&id: &PolyId| params.commit_values(&table.get(id).values, table.get(id).blind);
-        let points = self.send(&parallel::map(&ids, commit))?;
+        let commit = |i: usize| {
+            let column = table.get(ids[i]);
+            match head_starts.get(i) {
+                Some(head_start) => head_start.finish(params, &column.values, column.blind),
+                None => params.commit_values(&column.values, column.blind),
+            }
+        };
+        let points = self.send(&parallel::tabulate(ids.len(), commit))?;
         self.commitments.extend(ids.into_iter().zip(points));
         Ok(())
     }

@@ -60,11 +60,11 @@ fn is_accepted(cells: [u64; 2], for_lookup: [u64; 2], for_products: [u64; 2]) ->
     let pk = plonk::keygen_pk(&params, vk, &circuit).unwrap();
     let rng = &mut Hedge::new("cheat", &mut ChaCha8Rng::seed_from_u64(0));
     let id = Poly::Advice(0).of(0);
-    let table = super::super::synthesize(&params, &pk, &[circuit], &[&[]], rng).unwrap();
+    let witness = super::super::synthesize(&params, &pk, &[circuit], &[&[]], rng).unwrap();
     let mut transcript = Blake2bWrite::<_, _, Challenge255<_>>::init(Vec::new());
     let mut session = Session::new(&params, &pk.vk, rng, &mut transcript);
 
-    let mut advised = session.commit_advice(table, &[&[]]).unwrap();
+    let mut advised = session.commit_advice(witness, &[&[]]).unwrap();
     let committed = advised.0.get(id).clone();
     let pretend = |table: &mut Table<'_, Fp>, cells: [u64; 2]| {
         let values = [&cells.map(Fp::from), &committed.values[2..]].concat();
