@@ -83,7 +83,10 @@ where
 
     pub(super) fn commit_advice<'a>(
         &mut self,
-        Witness { mut table, head_starts }: Witness<'a, C>,
+        Witness {
+            mut table,
+            head_starts,
+        }: Witness<'a, C>,
         instances: &[&[&[C::Scalar]]],
     ) -> Result<Advised<'a, C::Scalar>, Error> {
         let commitments = instances::commit(self.params, instances);

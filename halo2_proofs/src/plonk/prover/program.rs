@@ -1,11 +1,14 @@
 //! Expressions compiled to one program, which computes `Σ y^…·expression` on every row.
 
+mod terms;
+
 use std::collections::{BTreeSet, HashMap};
 
 use ff::PrimeField;
-use halo2_arith::program::{self, Builder, Value};
+use halo2_arith::program;
 
 use crate::frontend::expression::{Challenge, Challenges, Expr, Leaf, Node, Poly, Query};
+use terms::{Algebra, Terms};
 
 /// The program's first parameters. The last is y.
 const CHALLENGES: [Challenge; 3] = [Challenge::Theta, Challenge::Beta, Challenge::Gamma];
@@ -19,25 +22,23 @@ pub(super) struct Program<F> {
 impl<F: PrimeField> Program<F> {
     /// The powers of y descend to 1.
     pub(super) fn new(expressions: &[Expr<F>]) -> Self {
-        let mut compiler = Compiler::default();
-        let y = compiler.builder.parameter(CHALLENGES.len());
-        let [zero, one] = [F::ZERO, F::ONE].map(|value| compiler.builder.constant(value));
+        let mut compiler = Compiler {
+            algebra: Algebra::new(),
+            columns: Vec::new(),
+            positions: HashMap::new(),
+        };
         // A gate's constraints share its selector, which then multiplies their sum once.
         let factored: Vec<_> = expressions.iter().map(Expr::split_first_factor).collect();
-        let mut sum = zero;
+        let mut sum = Terms::new();
+        let mut exponent = expressions.len();
         for gate in factored.chunk_by(|a, b| a.0 == b.0) {
-            let (mut constraints, mut shift) = (zero, one);
-            for (_, constraint) in gate {
-                let constraint = compiler.compile(constraint);
-                constraints = compiler.multiply_add(constraints, y, constraint);
-                shift = compiler.builder.multiply(shift, y);
-            }
-            let selector = compiler.compile(&gate[0].0);
-            let selected = compiler.builder.multiply(selector, constraints);
-            sum = compiler.multiply_add(sum, shift, selected);
+            exponent -= gate.len();
+            let selected = compiler.gate(gate);
+            sum = compiler.add_weighted(sum, exponent, selected);
         }
+        let result = compiler.algebra.compute(sum);
         Self {
-            compiled: compiler.builder.finish(sum),
+            compiled: compiler.algebra.builder.finish(result),
             columns: compiler.columns,
         }
     }
@@ -61,45 +62,63 @@ impl<F: PrimeField> Program<F> {
     }
 }
 
-#[derive(Default)]
 struct Compiler<F> {
-    builder: Builder<F>,
+    algebra: Algebra<F>,
     columns: Vec<Query>,
     positions: HashMap<Query, usize>,
 }
 
 impl<F: PrimeField> Compiler<F> {
-    fn compile(&mut self, expression: &Expr<F>) -> Value {
-        expression.fold(|node: Node<F, Value>| match node {
+    /// Takes pairs of the gate's selector and a constraint. The powers of y descend to 1 within the
+    /// gate, so that two gates with the same constraints share their sum.
+    fn gate(&mut self, gate: &[(Expr<F>, Expr<F>)]) -> Terms {
+        let mut sum = Terms::new();
+        for ((_, constraint), exponent) in gate.iter().zip((0..gate.len()).rev()) {
+            let constraint = self.compile(constraint);
+            sum = self.add_weighted(sum, exponent, constraint);
+        }
+        let sum = self.algebra.settle(sum);
+        let selector = self.compile(&gate[0].0);
+        self.algebra.multiply(selector, sum)
+    }
+
+    /// `sum + y^exponent·addend`.
+    fn add_weighted(&mut self, sum: Terms, exponent: usize, addend: Terms) -> Terms {
+        let y = self.algebra.builder.parameter(CHALLENGES.len());
+        let weight = self.algebra.power(y, exponent);
+        let weighted = self.algebra.scale(addend, weight);
+        self.algebra.add(sum, weighted)
+    }
+
+    fn compile(&mut self, expression: &Expr<F>) -> Terms {
+        expression.fold(|node: Node<F, Terms>| match node {
             Node::Leaf(leaf) => self.leaf(leaf),
-            Node::Negated(a) => -a,
-            Node::Sum(a, b) => self.builder.add(a, b),
-            Node::Product(a, b) => self.builder.multiply(a, b),
+            Node::Negated(a) => self.algebra.negate(a),
+            Node::Sum(a, b) => self.algebra.add(a, b),
+            Node::Product(a, b) => self.algebra.multiply(a, b),
             Node::Scaled(a, factor) => {
-                let factor = self.builder.constant(factor);
-                self.builder.multiply(a, factor)
+                let factor = self.algebra.builder.constant(factor);
+                self.algebra.scale(a, factor)
             }
         })
     }
 
-    fn leaf(&mut self, leaf: Leaf<F>) -> Value {
-        match leaf {
-            Leaf::Constant(value) => self.builder.constant(value),
-            Leaf::Challenge(challenge) => self.builder.parameter(challenge as usize),
+    fn leaf(&mut self, leaf: Leaf<F>) -> Terms {
+        let builder = &mut self.algebra.builder;
+        let scalar = match leaf {
+            Leaf::Constant(value) => builder.constant(value),
+            Leaf::Challenge(challenge) => builder.parameter(challenge as usize),
             Leaf::Query(query) => {
                 let position = *self.positions.entry(query).or_insert_with(|| {
                     self.columns.push(query);
                     self.columns.len() - 1
                 });
-                self.builder.column(position)
+                let column = builder.column(position);
+                return self.algebra.variable(column);
             }
             Leaf::Selector { .. } => unreachable!("keys hold no selectors"),
-        }
-    }
-
-    fn multiply_add(&mut self, a: Value, b: Value, addend: Value) -> Value {
-        let product = self.builder.multiply(a, b);
-        self.builder.add(product, addend)
+        };
+        self.algebra.scalar(scalar)
     }
 }
 
@@ -131,6 +150,35 @@ mod tests {
         }
     }
 
+    fn check(expressions: &[Expr<Fp>], n: usize, rng: &mut ChaCha8Rng) {
+        let [a, b] = [(); 2].map(|()| (0..n).map(|_| Fp::random(rng)).collect::<Vec<_>>());
+        let [theta, beta, gamma, y] = [(); 4].map(|()| Fp::random(rng));
+        let challenges = Challenges { theta, beta, gamma };
+        let column = |poly| match poly {
+            Poly::Advice(0) => &a[..],
+            _ => &b[..],
+        };
+
+        let sums = Program::new(expressions).evaluate(n, y, &challenges, column);
+        assert_eq!(sums.len(), n);
+        for (row, sum) in sums.into_iter().enumerate() {
+            let cell = |q: Query| column(q.poly)[(row as i32 + q.rotation + 1024) as usize % n];
+            let values = expressions.iter().map(|e| e.evaluate(&challenges, cell));
+            assert_eq!(sum, values.fold(Fp::ZERO, |sum, value| sum * y + value));
+        }
+    }
+
+    #[test]
+    fn long_sums_and_products_match_plain_evaluation() {
+        let rng = &mut ChaCha8Rng::seed_from_u64(0);
+        let parts: Vec<_> = (0..300).map(|_| random_expression(rng, 2)).collect();
+        let factor = |part: &Expr<Fp>| part.clone() + Poly::Advice(0).rotated(2);
+        let factors: Vec<_> = parts.iter().map(factor).collect();
+        check(&parts, 8, rng);
+        check(&[Expr::horner(&parts, Challenge::Theta)], 8, rng);
+        check(&[Expr::product(&factors)], 8, rng);
+    }
+
     #[test]
     fn compiled_code_matches_plain_evaluation() {
         for (seed, n) in (0..24).zip([8, 64, 256].into_iter().cycle()) {
@@ -141,24 +189,7 @@ mod tests {
                 false => random_expression(rng, 5),
             };
             let expressions: Vec<_> = (0..seed).map(gate).collect();
-            let [a, b] = [(); 2].map(|()| (0..n).map(|_| Fp::random(rng)).collect::<Vec<_>>());
-            let [theta, beta, gamma, y] = [(); 4].map(|()| Fp::random(rng));
-            let challenges = Challenges { theta, beta, gamma };
-            let column = |poly| {
-                if poly == Poly::Advice(0) {
-                    &a[..]
-                } else {
-                    &b[..]
-                }
-            };
-
-            let sums = Program::new(&expressions).evaluate(n, y, &challenges, column);
-            assert_eq!(sums.len(), n);
-            for (row, sum) in sums.into_iter().enumerate() {
-                let cell = |q: Query| column(q.poly)[(row as i32 + q.rotation + 1024) as usize % n];
-                let values = expressions.iter().map(|e| e.evaluate(&challenges, cell));
-                assert_eq!(sum, values.fold(Fp::ZERO, |sum, value| sum * y + value));
-            }
+            check(&expressions, n, rng);
         }
     }
 }
