@@ -4,6 +4,7 @@ mod cycles;
 mod extent;
 mod layout;
 mod outline;
+mod placement;
 mod witness;
 
 use std::collections::HashMap;
@@ -18,6 +19,7 @@ use super::expression::Poly;
 use super::system::System;
 use crate::arithmetic::{VartimeBatchInvert, VartimeField};
 use crate::codec::{Hash, hash};
+use placement::Placement;
 
 pub(crate) use cycles::Cell;
 pub(crate) use extent::rows_used;
@@ -38,6 +40,8 @@ pub(crate) struct Grid {
     columns: HashMap<Column<Any>, Poly>,
     selectors: HashMap<Selector, usize>,
     constants: Vec<Column<plonk::Fixed>>,
+    /// Known once the circuit has been laid out. A key file does not hold it.
+    placement: Option<Placement>,
 }
 
 impl Grid {
@@ -72,6 +76,7 @@ impl Grid {
             selectors: (0..system.selectors).flat_map(both_kinds).collect(),
             columns,
             constants,
+            placement: None,
         }
     }
 

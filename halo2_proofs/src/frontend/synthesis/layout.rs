@@ -8,7 +8,7 @@ use upstream::plonk::{
 };
 
 use super::cycles::{Cell, Cycles};
-use super::{Grid, known, resolve};
+use super::{Grid, Placement, known, resolve};
 use crate::arithmetic::VartimeField;
 use crate::error::Error;
 use crate::frontend::declarations::Declarations;
@@ -42,7 +42,7 @@ impl<F: PrimeField + VartimeField> Recording<F> {
     /// Every column gets `rows` rows, of which the circuit may touch the grid's usable ones.
     pub(crate) fn new<C: Circuit<F>>(
         system: System<F>,
-        grid: Grid,
+        mut grid: Grid,
         rows: usize,
         circuit: &C,
         config: C::Config,
@@ -54,6 +54,7 @@ impl<F: PrimeField + VartimeField> Recording<F> {
             selectors: vec![vec![false; rows]; system.selectors],
             cycles: Cycles::default(),
             declarations: Declarations::new(&system.gates, system.advice_columns),
+            placement: Placement::for_planner_of::<F, C>(),
         };
         grid.synthesize(&mut recorder, circuit, config)?;
         let Recorder {
@@ -61,8 +62,10 @@ impl<F: PrimeField + VartimeField> Recording<F> {
             selectors,
             cycles,
             declarations,
+            placement,
             ..
         } = recorder;
+        grid.placement = placement;
 
         // A circuit may have ignored the error of a `load` that ran out of rows.
         grid.row(declarations.last_row().unwrap_or(0))?;
@@ -107,6 +110,7 @@ struct Recorder<'a, F> {
     selectors: Vec<Vec<bool>>,
     cycles: Cycles,
     declarations: Declarations,
+    placement: Option<Placement>,
 }
 
 impl<F> Recorder<'_, F> {
@@ -143,6 +147,9 @@ impl<F: PrimeField> Assignment<F> for Recorder<'_, F> {
         A: FnOnce() -> AR,
         AR: Into<String>,
     {
+        if let Some(placement) = &mut self.placement {
+            placement.note_cell(column, row);
+        }
         let column = self.grid.index(column)?;
         if self.declarations.is_committed(column) {
             self.declarations
@@ -192,7 +199,11 @@ impl<F: PrimeField> Assignment<F> for Recorder<'_, F> {
         Ok(())
     }
 
-    fn enter_region<NR, N>(&mut self, _: N) {}
+    fn enter_region<NR, N>(&mut self, _: N) {
+        if let Some(placement) = &mut self.placement {
+            placement.note_region();
+        }
+    }
 
     fn exit_region(&mut self) {}
 

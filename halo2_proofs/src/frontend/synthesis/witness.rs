@@ -22,14 +22,26 @@ pub(crate) fn advice_columns<F: VartimeField, C: Circuit<F>>(
     instances: &[&[F]],
     observe: Observer<'_, F>,
 ) -> Result<Vec<Vec<F>>, Error> {
-    let mut recorder = Recorder {
+    let new_recorder = || Recorder {
         grid,
         instances,
         observe,
         advice: vec![vec![Assigned::Zero; grid.usable_rows]; count],
     };
-    let config = C::configure(&mut ConstraintSystem::default());
-    grid.synthesize(&mut recorder, circuit, config)?;
+    let config = || C::configure(&mut ConstraintSystem::default());
+    let replayed = grid.placement.as_ref().and_then(|placement| {
+        let mut recorder = new_recorder();
+        let is_same = placement.replay(&mut recorder, circuit, config());
+        is_same.then_some(recorder)
+    });
+    let recorder = match replayed {
+        Some(recorder) => recorder,
+        None => {
+            let mut recorder = new_recorder();
+            grid.synthesize(&mut recorder, circuit, config())?;
+            recorder
+        }
+    };
     Ok(parallel::map(&recorder.advice, |column| resolve(column)))
 }
 
