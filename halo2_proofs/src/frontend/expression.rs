@@ -79,6 +79,30 @@ pub(crate) enum Node<F, T = ()> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Expr<F>(pub(crate) Vec<Node<F>>);
 
+/// Consecutive constraints with the same first factor, which is usually a gate's selector.
+#[derive(Clone, Debug)]
+pub(crate) struct Selected<F> {
+    pub(crate) selector: Expr<F>,
+    /// Without that factor.
+    pub(crate) constraints: Vec<Expr<F>>,
+}
+
+impl<F: Field> Selected<F> {
+    pub(crate) fn group(constraints: &[Expr<F>]) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        for (selector, constraint) in constraints.iter().map(Expr::split_first_factor) {
+            match groups.last_mut() {
+                Some(group) if group.selector == selector => group.constraints.push(constraint),
+                _ => groups.push(Self {
+                    selector,
+                    constraints: vec![constraint],
+                }),
+            }
+        }
+        groups
+    }
+}
+
 impl Poly {
     pub(crate) fn at(self, rotation: i32) -> Query {
         Query {

@@ -4,7 +4,7 @@
 use ff::PrimeField;
 use halo2_arith::poly::powers;
 
-use crate::frontend::expression::{Challenge, Expr, Poly, Query};
+use crate::frontend::expression::{Challenge, Expr, Poly, Query, Selected};
 use crate::frontend::system::System;
 
 /// One circuit's copy of a polynomial. Shared polynomials belong to circuit 0.
@@ -56,7 +56,7 @@ pub(crate) struct Protocol<F> {
     pub(crate) permutation_products: Vec<RunningProduct<Expr<F>>>,
     pub(crate) lookup_products: Vec<RunningProduct<Expr<F>>>,
     /// Everything that must vanish on the domain, for each circuit.
-    pub(crate) constraints: Vec<Expr<F>>,
+    pub(crate) constraints: Vec<Selected<F>>,
 }
 
 impl<F: PrimeField> Protocol<F> {
@@ -73,19 +73,26 @@ impl<F: PrimeField> Protocol<F> {
             last_row: -((n - usable_rows) as i32),
             permutation_products: permutation_products(&system.permutation, degree),
             lookup_products: lookups.iter().enumerate().map(lookup_product).collect(),
-            constraints: system.gates.clone(),
+            constraints: Vec::new(),
             lookups,
             system,
         };
-        protocol.constrain_permutation();
-        protocol.constrain_lookups();
+        let mut constraints = protocol.system.gates.clone();
+        protocol.constrain_permutation(&mut constraints);
+        protocol.constrain_lookups(&mut constraints);
+        protocol.constraints = Selected::group(&constraints);
         protocol
     }
 
+    /// Each has its own power of y.
+    pub(crate) fn constraint_count(&self) -> usize {
+        let groups = self.constraints.iter();
+        groups.map(|group| group.constraints.len()).sum()
+    }
+
     /// The products form one chain, which starts at 1 and ends at 1.
-    fn constrain_permutation(&mut self) {
+    fn constrain_permutation(&self, constraints: &mut Vec<Expr<F>>) {
         let products = &self.permutation_products;
-        let constraints = &mut self.constraints;
         constraints.extend(products.first().map(RunningProduct::starts_at_one));
         constraints.extend(products.last().map(RunningProduct::ends_at_one));
         constraints.extend(products.windows(2).map(|pair| {
@@ -95,11 +102,11 @@ impl<F: PrimeField> Protocol<F> {
     }
 
     /// Each permuted input equals the permuted table beside it, or the input above it.
-    fn constrain_lookups(&mut self) {
+    fn constrain_lookups(&self, constraints: &mut Vec<Expr<F>>) {
         for (i, product) in self.lookup_products.iter().enumerate() {
             let (input, table) = (Poly::PermutedInput(i), Poly::PermutedTable(i));
             let beside = || input.cur() - table.cur();
-            self.constraints.extend([
+            constraints.extend([
                 product.starts_at_one(),
                 product.ends_at_one(),
                 product.steps(),

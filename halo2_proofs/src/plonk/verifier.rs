@@ -10,7 +10,7 @@ use halo2_arith::poly::powers;
 use super::protocol::PolyId;
 use super::{Error, VerificationStrategy, VerifyingKey, instances};
 use crate::arithmetic::{CurveAffine, VartimeField};
-use crate::frontend::expression::{Challenges, Poly};
+use crate::frontend::expression::{Challenges, Poly, Query};
 use crate::poly::commitment::{MSM, Params};
 use crate::poly::multiopen::{self, LastClaim, VerifierQuery};
 use crate::poly::squeeze;
@@ -129,9 +129,12 @@ impl<C: CurveAffine> Claims<C> {
 
         let mut sum = C::Scalar::ZERO;
         for circuit in 0..self.circuits {
-            for constraint in &vk.protocol.constraints {
-                sum =
-                    sum * y + constraint.evaluate(challenges, |q| self.evaluations[&q.of(circuit)]);
+            let cell = |query: Query| self.evaluations[&query.of(circuit)];
+            for gate in &vk.protocol.constraints {
+                let selector = gate.selector.evaluate(challenges, cell);
+                for constraint in &gate.constraints {
+                    sum = sum * y + selector * constraint.evaluate(challenges, cell);
+                }
             }
         }
         (self.evaluations).insert(Poly::Quotient.at(0).of(0), sum * vanishing_inverse);

@@ -9,7 +9,7 @@ use halo2_arith::{Domain, parallel};
 use super::program::Program;
 use super::quotient::Coset;
 use super::table::Entry;
-use crate::frontend::expression::{Expr, Poly};
+use crate::frontend::expression::{Expr, Poly, Selected};
 use crate::frontend::synthesis::{Cell, Fixtures, Grid};
 use crate::plonk::protocol::{Protocol, RunningProduct};
 
@@ -60,7 +60,7 @@ impl<F: PrimeField> Precomputed<F> {
         };
         let polys = columns.into_iter().zip(coefficients).map(entry).collect();
 
-        let compile = |expr: &Expr<F>| Program::new(std::slice::from_ref(expr));
+        let compile = |expr: &Expr<F>| Program::new(&Selected::group(std::slice::from_ref(expr)));
         let products = protocol
             .permutation_products
             .iter()
@@ -74,7 +74,7 @@ impl<F: PrimeField> Precomputed<F> {
         Self {
             domain: domain.clone(),
             cosets: Coset::all(domain, protocol.degree - 1, &constraints, &polys),
-            gates: Program::new(&protocol.system.gates),
+            gates: Program::new(&Selected::group(&protocol.system.gates)),
             constraints,
             lookups: (protocol
                 .lookups

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use ff::PrimeField;
 use halo2_arith::program;
 
-use crate::frontend::expression::{Challenge, Challenges, Expr, Leaf, Node, Poly, Query};
+use crate::frontend::expression::{Challenge, Challenges, Expr, Leaf, Node, Poly, Query, Selected};
 use terms::{Algebra, Terms};
 
 /// The program's first parameters. The last is y.
@@ -21,18 +21,16 @@ pub(super) struct Program<F> {
 
 impl<F: PrimeField> Program<F> {
     /// The powers of y descend to 1.
-    pub(super) fn new(expressions: &[Expr<F>]) -> Self {
+    pub(super) fn new(gates: &[Selected<F>]) -> Self {
         let mut compiler = Compiler {
             algebra: Algebra::new(),
             columns: Vec::new(),
             positions: HashMap::new(),
         };
-        // A gate's constraints share its selector, which then multiplies their sum once.
-        let factored: Vec<_> = expressions.iter().map(Expr::split_first_factor).collect();
         let mut sum = Terms::new();
-        let mut exponent = expressions.len();
-        for gate in factored.chunk_by(|a, b| a.0 == b.0) {
-            exponent -= gate.len();
+        let mut exponent: usize = gates.iter().map(|gate| gate.constraints.len()).sum();
+        for gate in gates {
+            exponent -= gate.constraints.len();
             let selected = compiler.gate(gate);
             sum = compiler.add_weighted(sum, exponent, selected);
         }
@@ -69,16 +67,17 @@ struct Compiler<F> {
 }
 
 impl<F: PrimeField> Compiler<F> {
-    /// Takes pairs of the gate's selector and a constraint. The powers of y descend to 1 within the
-    /// gate, so that two gates with the same constraints share their sum.
-    fn gate(&mut self, gate: &[(Expr<F>, Expr<F>)]) -> Terms {
+    /// The powers of y descend to 1 within the gate, so that gates with the same constraints share
+    /// their sum.
+    fn gate(&mut self, gate: &Selected<F>) -> Terms {
         let mut sum = Terms::new();
-        for ((_, constraint), exponent) in gate.iter().zip((0..gate.len()).rev()) {
+        let exponents = (0..gate.constraints.len()).rev();
+        for (constraint, exponent) in gate.constraints.iter().zip(exponents) {
             let constraint = self.compile(constraint);
             sum = self.add_weighted(sum, exponent, constraint);
         }
         let sum = self.algebra.settle(sum);
-        let selector = self.compile(&gate[0].0);
+        let selector = self.compile(&gate.selector);
         self.algebra.multiply(selector, sum)
     }
 
@@ -159,7 +158,8 @@ mod tests {
             _ => &b[..],
         };
 
-        let sums = Program::new(expressions).evaluate(n, y, &challenges, column);
+        let program = Program::new(&Selected::group(expressions));
+        let sums = program.evaluate(n, y, &challenges, column);
         assert_eq!(sums.len(), n);
         for (row, sum) in sums.into_iter().enumerate() {
             let cell = |q: Query| column(q.poly)[(row as i32 + q.rotation + 1024) as usize % n];

@@ -85,34 +85,44 @@ pub(super) fn pieces<F: PrimeField>(
     challenges: &Challenges<F>,
     y: F,
 ) -> Vec<Vec<F>> {
-    let (key, domain) = (table.key, &table.key.domain);
-    let own: Vec<_> = key
-        .constraints
-        .polys()
-        .into_iter()
-        .filter(|p| !p.is_shared())
-        .collect();
-    let circuit_weight = y.pow_vartime([table.protocol.constraints.len() as u64]);
-    let mut pieces = vec![Vec::new(); key.cosets.len()];
-    for coset in &key.cosets {
-        let mut sums = Vec::new();
-        for (circuit, weight) in (0..table.circuits).rev().zip(powers(circuit_weight)) {
-            let values = extend(domain, coset.shift, &own, |poly| {
-                &table.get(poly.of(circuit)).coefficients
-            });
-            let column = |poly| &values.get(&poly).unwrap_or_else(|| &coset.values[&poly])[..];
-            let rows = key
-                .constraints
-                .evaluate(domain.size(), y, challenges, column);
-            add_scaled(&mut sums, weight, &rows);
-        }
-        let mut residue = domain.interpolate(&sums);
-        for (coefficient, power) in residue.iter_mut().zip(powers(coset.shift_inverse)) {
+    let (cosets, domain) = (&table.key.cosets, &table.key.domain);
+    let numerator = |coset| numerator_on(coset, table, challenges, y);
+    let mut residues: Vec<_> = cosets.iter().map(numerator).collect();
+    parallel::for_each_chunk(&mut residues, 1, |i, residue| {
+        residue[0] = domain.interpolate(&residue[0]);
+        for (coefficient, power) in residue[0].iter_mut().zip(powers(cosets[i].shift_inverse)) {
             *coefficient *= power;
         }
-        parallel::for_each_chunk(&mut pieces, 1, |p, piece| {
-            add_scaled(&mut piece[0], coset.weights[p], &residue);
+    });
+    parallel::tabulate(cosets.len(), |p| {
+        let mut piece = Vec::new();
+        for (coset, residue) in cosets.iter().zip(&residues) {
+            add_scaled(&mut piece, coset.weights[p], residue);
+        }
+        piece
+    })
+}
+
+/// The values of `Σ y^…·constraint`, over all the circuits.
+fn numerator_on<F: PrimeField>(
+    coset: &Coset<F>,
+    table: &Table<'_, F>,
+    challenges: &Challenges<F>,
+    y: F,
+) -> Vec<F> {
+    let (constraints, domain) = (&table.key.constraints, &table.key.domain);
+    let mut own: Vec<_> = constraints.polys().into_iter().collect();
+    own.retain(|poly| !poly.is_shared());
+    let circuit_weight = y.pow_vartime([table.protocol.constraint_count() as u64]);
+    let mut sums = Vec::new();
+    for circuit in 0..table.circuits {
+        let values = extend(domain, coset.shift, &own, |poly| {
+            &table.get(poly.of(circuit)).coefficients
         });
+        let column = |poly| &values.get(&poly).unwrap_or_else(|| &coset.values[&poly])[..];
+        let mut rows = constraints.evaluate(domain.size(), y, challenges, column);
+        add_scaled(&mut rows, circuit_weight, &sums);
+        sums = rows;
     }
-    pieces
+    sums
 }
