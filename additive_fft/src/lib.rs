@@ -3,8 +3,6 @@
 mod algorithm;
 mod domain;
 mod error;
-#[doc(hidden)]
-pub mod parallel;
 mod plan;
 mod product;
 mod vanishing;
@@ -13,6 +11,8 @@ pub use algorithm::{Algorithm, CantorTables, GaoMateerTables};
 pub use binary_fields;
 pub use domain::{Domain, MAX_LOG_SIZE};
 pub use error::Error;
+#[doc(hidden)]
+pub use fork_join::by_size as parallel;
 pub use plan::Plan;
 pub use product::multiply;
 pub use vanishing::Vanishing;

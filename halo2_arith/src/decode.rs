@@ -1,18 +1,38 @@
 //! Decompressing many points, which is mostly taking square roots.
 
 use ff::{Field, PrimeField};
+use prime_lanes::Backend;
 
-use crate::CurveAffine;
-use crate::vector::{Arrays, Engine};
+use crate::curve::is_pasta;
+use crate::vector::Engine;
+use crate::{CurveAffine, Weierstrass};
 
 /// With fewer points, too many of a kernel's lanes are idle.
 const MIN_VECTOR_POINTS: usize = 3;
 
 /// What `C::from_bytes` gives for each encoding, several times as fast.
-pub fn decode_points_vartime<C: CurveAffine>(encodings: &[C::Repr]) -> Vec<Option<C>> {
-    // Only Pallas and Vesta have an engine, and only their encoding is known here.
-    match Engine::best::<C>().and(Arrays::best::<C::Base>()) {
-        Some(arrays) if encodings.len() >= MIN_VECTOR_POINTS => decode(arrays, encodings),
+pub fn decode_points_vartime<C: Weierstrass>(encodings: &[C::Repr]) -> Vec<Option<C>> {
+    C::decode_all_vartime(encodings)
+}
+
+/// A square root of each square among these coordinates, and anything for other values.
+pub fn square_roots_vartime<C: Weierstrass>(values: &[C::Coordinate]) -> Vec<C::Coordinate> {
+    match Engine::best::<C>() {
+        Some(engine) => engine.square_roots(values),
+        None => values
+            .iter()
+            .map(|value| value.sqrt().unwrap_or(*value))
+            .collect(),
+    }
+}
+
+/// [`decode_points_vartime`] for the curves that Halo2 takes. Only Pasta's encoding is known here.
+pub(crate) fn decode_like_halo2<C: CurveAffine>(encodings: &[C::Repr]) -> Vec<Option<C>> {
+    let is_worthwhile = is_pasta::<C>() && encodings.len() >= MIN_VECTOR_POINTS;
+    match Engine::best::<C>() {
+        Some(engine) if is_worthwhile && engine.backend() != Backend::Plain => {
+            decode(engine, encodings)
+        }
         // The curve's own batches would add 300 kB to a download.
         _ if cfg!(target_arch = "wasm32") => encodings
             .iter()
@@ -23,7 +43,7 @@ pub fn decode_points_vartime<C: CurveAffine>(encodings: &[C::Repr]) -> Vec<Optio
 }
 
 /// An encoding is x, with y's lowest bit on top. The identity is all zeros.
-fn decode<C: CurveAffine>(arrays: &Arrays, encodings: &[C::Repr]) -> Vec<Option<C>> {
+fn decode<C: CurveAffine>(engine: &Engine, encodings: &[C::Repr]) -> Vec<Option<C>> {
     let x = |encoding: &C::Repr| {
         let mut bytes = <C::Base as PrimeField>::Repr::default();
         bytes.as_mut().copy_from_slice(encoding.as_ref());
@@ -32,7 +52,7 @@ fn decode<C: CurveAffine>(arrays: &Arrays, encodings: &[C::Repr]) -> Vec<Option<
     };
     let xs: Vec<_> = encodings.iter().map(x).collect();
     let y_squared = |x: &Option<C::Base>| x.map_or(C::Base::ONE, |x| x.square() * x + C::b());
-    let ys = arrays.square_roots(&xs.iter().map(y_squared).collect::<Vec<_>>());
+    let ys = engine.square_roots(&xs.iter().map(y_squared).collect::<Vec<_>>());
     let point = |i: usize| {
         let (bytes, x, y) = (encodings[i].as_ref(), xs[i]?, ys[i]);
         if x.is_zero_vartime() {
@@ -68,8 +88,8 @@ mod tests {
         }
         let plain: Vec<Option<C>> = encodings.iter().map(|e| C::from_bytes(e).into()).collect();
         assert!((100..400).contains(&plain.iter().flatten().count()));
-        for arrays in Arrays::all::<C::Base>() {
-            assert_eq!(decode::<C>(arrays, &encodings), plain);
+        for engine in Engine::all::<C>() {
+            assert_eq!(decode::<C>(engine, &encodings), plain);
         }
         for len in 0..10 {
             assert_eq!(decode_points_vartime::<C>(&encodings[..len]), plain[..len]);

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use ff::{Field, PrimeField};
 use group::Group;
 
-use crate::{CurveAffine, FixedBases, parallel, poly::add_scaled};
+use crate::{FixedBases, Weierstrass, parallel, poly::add_scaled};
 
 /// The claim that a sum of multiples of points is the identity.
 #[derive(Clone, Debug, Default)]
 #[must_use = "nothing is verified until the equation is known to hold"]
-pub struct Equation<C: CurveAffine> {
+pub struct Equation<C: Weierstrass> {
     blocks: Vec<Block<C>>,
     terms: Vec<(C::Scalar, C)>,
     cache: Option<FixedBases<C>>,
@@ -20,12 +20,12 @@ pub struct Equation<C: CurveAffine> {
 
 /// Scalars for the first few of a list of generators that many equations have in common.
 #[derive(Clone, Debug)]
-struct Block<C: CurveAffine> {
+struct Block<C: Weierstrass> {
     bases: Arc<[C]>,
     scalars: Vec<C::Scalar>,
 }
 
-impl<C: CurveAffine> Equation<C> {
+impl<C: Weierstrass> Equation<C> {
     /// The sum of what `add(i, sum)` adds for each `i < count`, in parallel.
     /// Memory does not grow as their number times their size.
     pub fn sum(count: usize, add: impl Fn(usize, &mut Self) + Sync) -> Self {
@@ -134,8 +134,8 @@ impl<C: CurveAffine> Equation<C> {
 }
 
 /// A few bytes of x. Two points with the same ones only miss a saving.
-fn fingerprint<C: CurveAffine>(point: &C) -> Option<[u8; 8]> {
-    let x = point.coordinates().into_option()?.x().to_repr();
+fn fingerprint<C: Weierstrass>(point: &C) -> Option<[u8; 8]> {
+    let x = point.to_xy()?[0].to_repr();
     x.as_ref().first_chunk().copied()
 }
 
@@ -144,7 +144,7 @@ fn fingerprint<C: CurveAffine>(point: &C) -> Option<[u8; 8]> {
 /// `weighted_sum` adds up a range of them, each always under the same weight, and the weights
 /// must be drawn at random once every equation is fixed. If all hold it takes one MSM. Otherwise
 /// the range is halved until the false ones stand alone, which takes at most `count` MSMs.
-pub fn find_false_equations<C: CurveAffine>(
+pub fn find_false_equations<C: Weierstrass>(
     count: usize,
     weighted_sum: impl Fn(Range<usize>) -> Equation<C>,
 ) -> Vec<usize> {

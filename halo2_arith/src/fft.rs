@@ -312,7 +312,7 @@ mod tests {
                 awkward.take(1 << k).collect(),
             ] {
                 let plain = domain.transform_any_curve(&bases);
-                for engine in Engine::all::<EqAffine>() {
+                for engine in Engine::variants::<EqAffine>() {
                     assert_eq!(
                         engine.transform(&domain, &bases, domain.size_inverse),
                         plain

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use ff::Field;
 
 use crate::vector::{Engine, Table};
-use crate::{CurveAffine, msm_vartime};
+use crate::{Weierstrass, msm_vartime};
 
 /// A table takes 1.3 kB a point, and gains less as sums grow.
 const MAX_POINTS: usize = 1 << 14;
@@ -18,7 +18,7 @@ const USES_TO_PAY_OFF: usize = 8;
 /// Clones share the cache.
 ///
 /// The cache is filled by [`prepare`](Self::prepare), or once enough sums have gone without it. It
-/// never changes a result. Over 2^14 points, or with no vector kernel, there is none.
+/// never changes a result. Over 2^14 points, or on a curve of more than 256 bits, there is none.
 #[derive(Clone, Default)]
 pub struct FixedBases<C>(Option<Arc<Cache<C>>>);
 
@@ -28,7 +28,7 @@ struct Cache<C> {
     table: OnceLock<Table>,
 }
 
-impl<C: CurveAffine> FixedBases<C> {
+impl<C: Weierstrass> FixedBases<C> {
     /// Takes note of the points, and computes nothing yet.
     pub fn new(points: impl IntoIterator<Item = C>) -> Self {
         let points: Vec<_> = points.into_iter().take(MAX_POINTS + 1).collect();
@@ -60,7 +60,7 @@ impl<C: CurveAffine> FixedBases<C> {
 
     /// As [`msm_vartime`]. The terms may have any points, in any order.
     pub fn msm_vartime(&self, terms: impl IntoIterator<Item = (C::Scalar, C)>) -> C::Curve {
-        let Some((cache, engine)) = self.0.as_ref().zip(Engine::best::<C>()) else {
+        let Some(cache) = &self.0 else {
             return msm_vartime(terms);
         };
         let terms = terms.into_iter().filter(|term| !term.0.is_zero_vartime());
@@ -77,7 +77,7 @@ impl<C: CurveAffine> FixedBases<C> {
             }
         }
         match cache.table.get() {
-            Some(table) => engine.table_msm(table, &terms),
+            Some(table) => table.msm(&terms),
             None => msm_vartime(terms),
         }
     }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use ff::Field;
 
 use crate::poly::add_multiples;
-use crate::{CurveAffine, short_sums_vartime};
+use crate::{Weierstrass, short_sums_vartime};
 
 /// Folding eight points into one shares their doublings, and so costs about half of three
 /// rounds of pairwise folds. Waiting longer makes each round's MSM too long.
@@ -14,13 +14,13 @@ pub const POINTS_PER_FOLD: usize = 8;
 
 /// The bases `g` of an inner-product argument, folded lazily.
 #[derive(Clone, Debug)]
-pub struct FoldedBases<'a, C: CurveAffine> {
+pub struct FoldedBases<'a, C: Weierstrass> {
     points: Cow<'a, [C]>,
     /// Base j is `Σ_t weights[t]·points[t·len + j]`.
     weights: Vec<C::Scalar>,
 }
 
-impl<'a, C: CurveAffine> FoldedBases<'a, C> {
+impl<'a, C: Weierstrass> FoldedBases<'a, C> {
     /// Starts from `bases`, whose number is a power of two.
     pub fn new(bases: &'a [C]) -> Self {
         Self {

@@ -1,19 +1,19 @@
 #![doc = include_str!("../README.md")]
 
+mod curve;
 mod decode;
 mod equation;
 mod fft;
 mod fixed_bases;
 mod folding;
-mod helpers;
 mod msm;
-#[doc(hidden)]
-pub mod parallel;
+mod per_type;
 pub mod poly;
 #[doc(hidden)]
 pub mod program;
 mod vector;
 
+pub use curve::Weierstrass;
 pub use decode::decode_points_vartime;
 pub use equation::Equation;
 pub use fft::Domain;
@@ -24,9 +24,12 @@ pub use pasta_curves::arithmetic::CurveAffine;
 // Hidden items serve the workspace's own crates, and may change.
 #[doc(hidden)]
 pub use {
+    curve::Endomorphism,
+    decode::square_roots_vartime,
     equation::find_false_equations,
     folding::{FoldedBases, POINTS_PER_FOLD, fold_scalars, fold_weights},
-    helpers::with_helpers,
+    fork_join as parallel,
+    fork_join::with_helpers,
     msm::{short_sums_vartime, to_affine_vartime},
 };
 

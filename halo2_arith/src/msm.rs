@@ -2,10 +2,10 @@
 
 use ff::{Field, PrimeField};
 use group::Group;
-use pasta_curves::arithmetic::CurveExt;
+use prime_lanes::Backend;
 
 use crate::vector::Engine;
-use crate::{CurveAffine, parallel};
+use crate::{Weierstrass, parallel};
 
 /// Below this, the curve's own method for short sums is faster.
 const MIN_VECTOR_TERMS: usize = 16;
@@ -16,7 +16,7 @@ const MAX_TERMS_AT_ONCE: usize = (1 << 16) + (1 << 12);
 
 /// Returns `Σ scalar·base`. Terms with a zero scalar cost nothing, and those with a small or a
 /// repeated one cost little.
-pub fn msm_vartime<C: CurveAffine>(terms: impl IntoIterator<Item = (C::Scalar, C)>) -> C::Curve {
+pub fn msm_vartime<C: Weierstrass>(terms: impl IntoIterator<Item = (C::Scalar, C)>) -> C::Curve {
     let mut terms = terms
         .into_iter()
         .filter(|term| !term.0.is_zero_vartime())
@@ -24,17 +24,25 @@ pub fn msm_vartime<C: CurveAffine>(terms: impl IntoIterator<Item = (C::Scalar, C
     let mut sum = C::Curve::identity();
     loop {
         let (scalars, bases): (Vec<_>, Vec<_>) = terms.by_ref().take(MAX_TERMS_AT_ONCE).unzip();
-        sum += match Engine::best::<C>() {
-            _ if scalars.is_empty() => return sum,
-            Some(engine) if scalars.len() >= MIN_VECTOR_TERMS => engine.msm(&scalars, &bases),
-            _ => C::Curve::try_multiexp_vartime(&scalars, &bases)
-                .unwrap_or_else(|| bucket_sum(&scalars, &bases)),
-        };
+        if scalars.is_empty() {
+            return sum;
+        }
+        sum += sum_at_once(&scalars, &bases);
     }
 }
 
+fn sum_at_once<C: Weierstrass>(scalars: &[C::Scalar], bases: &[C]) -> C::Curve {
+    let own = || C::own_msm_vartime(scalars, bases);
+    let Some(engine) = Engine::best::<C>() else {
+        return own().unwrap_or_else(|| bucket_sum(scalars, bases));
+    };
+    let prefers_own = scalars.len() < MIN_VECTOR_TERMS || engine.backend() == Backend::Plain;
+    let own = prefers_own.then(own).flatten();
+    own.unwrap_or_else(|| engine.msm(scalars, bases))
+}
+
 /// For each `i < count`, the sum of `scalar·base` over `term(i, 0), …, term(i, len − 1)`.
-pub fn short_sums_vartime<C: CurveAffine>(
+pub fn short_sums_vartime<C: Weierstrass>(
     count: usize,
     len: usize,
     term: impl Fn(usize, usize) -> (C::Scalar, C) + Sync,
@@ -47,15 +55,15 @@ pub fn short_sums_vartime<C: CurveAffine>(
 }
 
 /// Converts points to affine form with one inversion.
-pub fn to_affine_vartime<C: CurveAffine>(points: &[C::Curve]) -> Vec<C> {
+pub fn to_affine_vartime<C: Weierstrass>(points: &[C::Curve]) -> Vec<C> {
     let mut affine = vec![C::identity(); points.len()];
-    C::Curve::batch_normalize_vartime(points, &mut affine);
+    C::normalize_all_vartime(points, &mut affine);
     affine
 }
 
-/// Pippenger's method, for when the curve declines to run its own.
+/// Pippenger's method, for a curve that is too large for the lanes and has no sum of its own.
 /// Like Halo2, it takes a scalar's representation to be little-endian.
-fn bucket_sum<C: CurveAffine>(scalars: &[C::Scalar], bases: &[C]) -> C::Curve {
+fn bucket_sum<C: Weierstrass>(scalars: &[C::Scalar], bases: &[C]) -> C::Curve {
     let width = (scalars.len().max(1).ilog2() as usize * 2 / 3 + 2).min(16);
     let bytes: Vec<_> = scalars.iter().map(PrimeField::to_repr).collect();
     let windows = (C::Scalar::NUM_BITS as usize).div_ceil(width);

@@ -16,10 +16,13 @@
 //! ```
 
 mod builder;
+mod fusion;
 #[cfg(test)]
 mod tests;
 
-use ff::Field;
+use ff::{Field, PrimeField};
+use prime_lanes::program::{on_elements, on_lanes};
+use prime_lanes::stored::{words, words_mut};
 
 use crate::parallel;
 use crate::vector::{Arrays, LANES};
@@ -35,7 +38,7 @@ const MAX_ROWS_PER_TASK: usize = 512;
 #[derive(Clone, Debug)]
 pub struct Program<F> {
     scalars: Vec<Scalar<F>>,
-    code: Code,
+    code: prime_lanes::program::Program,
 }
 
 /// A value that is the same on every row. It uses only those before it.
@@ -46,29 +49,21 @@ enum Scalar<F> {
     Compute(Operation, [usize; 2]),
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Code {
-    /// Each with the register that it writes, and that it does not read.
-    pub(crate) steps: Vec<(Step, usize)>,
-    pub(crate) registers: usize,
-    pub(crate) result: Operand,
-}
-
+/// A value that depends on the row. It uses only those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
+enum Step {
     Read(usize),
     Compute(Operation, [Operand; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Operand {
+enum Operand {
     Scalar(usize),
-    /// While building, every step has a register of its own.
-    Register(usize),
+    Step(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Operation {
+enum Operation {
     Add,
     Subtract,
     Multiply,
@@ -85,7 +80,7 @@ impl Operation {
     }
 }
 
-impl<F: Field> Program<F> {
+impl<F: PrimeField> Program<F> {
     /// The value on each of `rows` rows. Each column comes with how many rows ahead it is read,
     /// which wraps around.
     ///
@@ -117,51 +112,26 @@ impl<F: Field> Program<F> {
         let mut values = vec![F::ZERO; rows];
         let share = (rows / (2 * parallel::threads())).next_multiple_of(ROWS_AT_ONCE);
         let len = share.clamp(ROWS_AT_ONCE, MAX_ROWS_PER_TASK);
-        match arrays {
-            Some(arrays) => {
-                let machine = arrays.machine(&self.code, &scalars, columns);
-                parallel::for_each_chunk(&mut values, len, machine);
-            }
-            None => parallel::for_each_chunk(&mut values, len, |start, out| {
-                self.code.run(&scalars, columns, start, out);
-            }),
-        }
+        let Some(arrays) = arrays else {
+            parallel::for_each_chunk(&mut values, len, |start, out| {
+                on_elements::results(&self.code, &scalars, columns, start, out);
+            });
+            return values;
+        };
+        let columns = columns
+            .iter()
+            .map(|&(column, rotation)| (words(column), rotation));
+        let columns: Vec<_> = columns.collect();
+        parallel::for_each_chunk(words_mut(&mut values), len, |start, out| {
+            on_lanes::results(
+                &arrays.lanes,
+                &self.code,
+                words(&scalars),
+                &columns,
+                start,
+                out,
+            );
+        });
         values
-    }
-}
-
-impl Code {
-    /// The plain twin of the kernels' machine.
-    fn run<F: Field>(&self, scalars: &[F], columns: &[(&[F], usize)], start: usize, out: &mut [F]) {
-        fn read<'a, F>(scalars: &'a [F], registers: &'a [Vec<F>], at: Operand) -> (&'a [F], usize) {
-            match at {
-                Operand::Scalar(i) => (&scalars[i..], 0),
-                Operand::Register(i) => (&registers[i], 1),
-            }
-        }
-        let mut registers = vec![Vec::new(); self.registers];
-        for (row, out) in (start..)
-            .step_by(ROWS_AT_ONCE)
-            .zip(out.chunks_mut(ROWS_AT_ONCE))
-        {
-            for &(step, register) in &self.steps {
-                let mut result = std::mem::take(&mut registers[register]);
-                result.clear();
-                match step {
-                    Step::Read(i) => {
-                        let (column, rotation) = columns[i];
-                        let (wrapped, rest) = column.split_at((row + rotation) % column.len());
-                        result.extend(rest.iter().chain(wrapped).take(out.len()));
-                    }
-                    Step::Compute(operation, operands) => {
-                        let [(a, j), (b, k)] = operands.map(|at| read(scalars, &registers, at));
-                        result.extend((0..out.len()).map(|i| operation.apply(a[i * j], b[i * k])));
-                    }
-                }
-                registers[register] = result;
-            }
-            let (result, stride) = read(scalars, &registers, self.result);
-            (out.iter_mut().enumerate()).for_each(|(i, value)| *value = result[i * stride]);
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Arithmetic on many values at a time, for Pallas and Vesta on x86-64 and WebAssembly.
+//! Arithmetic on many values at a time, on the back ends of `prime_lanes`.
 //!
 //! Curve arithmetic is all batches of affine additions. They share an inversion, cost 6
 //! multiplications each, and fill every lane. The [`Engine`] does the batches, and the other modules
@@ -6,22 +6,20 @@
 
 mod arrays;
 mod base_field;
-mod eisenstein;
+mod digits;
 mod engine;
 mod field_fft;
-mod kernel;
+mod kernels;
 mod lockstep;
 mod pippenger;
 mod point_fft;
+mod recoding;
 mod roots;
-#[allow(unsafe_code, reason = "the processor's vector instructions")]
-#[cfg_attr(
-    not(any(target_arch = "x86_64", target_arch = "wasm32")),
-    path = "vector/no_simd.rs"
-)]
-mod simd;
+mod straus;
 mod sums;
 mod table;
+
+use prime_lanes::Words;
 
 pub(crate) use arrays::{Arrays, LANES};
 use base_field::BaseField;
@@ -29,13 +27,10 @@ pub(crate) use engine::Engine;
 pub(crate) use field_fft::FFT_SIZES;
 pub(crate) use table::Table;
 
-/// Little-endian.
-type Words = [u64; 4];
-
 /// An affine point on a cache line of its own. The identity is all zeros.
 ///
-/// Coordinates are in the kernel's Montgomery form, and not fully reduced: `x < 2.1·p` and `y < 3·p`.
-#[derive(Clone, Copy, Debug, Default)]
+/// Coordinates are least residues, in the lanes' Montgomery form. No curve here passes through `(0, 0)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(64))]
 struct Point {
     x: Words,
@@ -47,15 +42,6 @@ impl Point {
         x: [0; 4],
         y: [0; 4],
     };
-}
-
-/// One field element in each lane, limb by limb.
-#[derive(Clone, Copy)]
-#[cfg_attr(not(target_arch = "wasm32"), repr(C, align(64)))]
-struct Row([u64; if cfg!(target_arch = "wasm32") { 9 } else { 40 }]);
-
-impl Row {
-    const ZERO: Self = Self([0; _]);
 }
 
 /// Points that were given, and points that were made of them.
@@ -82,12 +68,6 @@ impl Signed {
     #[inline(always)]
     fn made(position: usize) -> Self {
         Self(Self::plus(position).0 | 2)
-    }
-
-    /// `unit·points[position]`, in the list that [`Engine::rotations`] makes of `points`.
-    #[inline(always)]
-    fn multiple(unit: eisenstein::Unit, position: usize) -> Self {
-        Self::plus(3 * position + unit.rotation()).negated_if(unit.is_negative())
     }
 
     #[inline(always)]

@@ -3,9 +3,7 @@
 //! - [`Kernels::sums`] runs a window's program over a block of rows.
 //! - [`Kernels::bind`] fixes variables: `out[i] = Σ_j weights[j]·column[i·m + j]`.
 
-mod machine;
 mod multipliers;
-mod plain;
 mod scalar;
 #[cfg(target_arch = "x86_64")]
 mod simd;
@@ -16,13 +14,14 @@ mod simd;
 use std::borrow::Cow;
 
 use ff::PrimeField;
+use prime_lanes::Words;
+use prime_lanes::program::on_elements;
+use prime_lanes::stored::{from_words, words, words_mut};
 
 use crate::Column;
-use crate::pasta::stored::{from_words, words, words_mut};
-use crate::pasta::{Pasta, Words};
+use crate::pasta::Pasta;
 use crate::window::{Shape, Window};
 use crate::witness::Integers;
-pub(crate) use machine::scratch_bytes;
 use simd::Simd;
 
 /// The most groups in one call of [`Kernels::sums`], as a power of two.
@@ -34,7 +33,7 @@ pub(crate) const INTEGER_WIDTH: u32 = 256;
 
 /// How much of §3 a prover uses. It changes the time and never the proof.
 ///
-/// On fields other than Pasta's, all of them are [`Plain`](Self::Plain).
+/// [`prime_lanes::limit_to`] caps it too. On fields other than Pasta's, all of them are [`Plain`](Self::Plain).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Arithmetic {
@@ -92,7 +91,7 @@ impl<F> Binder<F> {
 impl<F: PrimeField> Kernels<F> {
     pub(crate) fn new(arithmetic: Arithmetic) -> Self {
         let field = Pasta::of::<F>().filter(|_| arithmetic != Arithmetic::Plain);
-        let simd = field.and(Simd::detect(arithmetic));
+        let simd = field.and_then(|field| Simd::detect(field, arithmetic));
         let spare_bits = simd.map_or(0, Simd::spare_bits);
         Self {
             field,
@@ -121,7 +120,7 @@ impl<F: PrimeField> Kernels<F> {
         assert!(weights.len() <= 1 << BIND_BITS);
         Binder {
             scalar: field.map(|field| scalar::Binder::new(field, words(&weights))),
-            simd: (field.zip(simd)).map(|(field, simd)| simd.binder(field, words(&weights))),
+            simd: simd.map(|simd| simd.binder(words(&weights))),
             weights,
         }
     }
@@ -129,7 +128,7 @@ impl<F: PrimeField> Kernels<F> {
     pub(crate) fn bind(&self, binder: &Binder<F>, column: Column<'_, F>, out: &mut [F]) {
         assert_eq!(column.len(), binder.len() * out.len());
         let Some(scalar) = &binder.scalar else {
-            return plain::bind(&binder.weights, column, out);
+            return bind_plainly(&binder.weights, column, out);
         };
         let (column, out) = (column.stored(), words_mut(out));
         match self.simd.zip(binder.simd.as_ref()) {
@@ -181,14 +180,15 @@ impl<F: PrimeField> Kernels<F> {
     fn field_sums(&self, block: &Block<'_, F>, columns: &[&[F]]) -> Vec<F> {
         let (program, groups) = (&block.window.program, block.groups);
         let Some(field) = self.field else {
-            let sums = plain::sums(program, groups, columns, block.weights);
+            let columns = Vec::from_iter(columns.iter().map(|&column| (column, 0)));
+            let sums = on_elements::sums(program, groups, &columns, block.weights);
             return sums.into_iter().map(|sum| sum * block.scale).collect();
         };
         let columns = Vec::from_iter(columns.iter().map(|column| words(column)));
         let weights = block.weights.map(words);
         match block.simd {
             Some(simd) => {
-                let sums = simd.field_sums(field, program, groups, &columns, weights);
+                let sums = simd.field_sums(program, groups, &columns, weights);
                 rescale(
                     sums,
                     block.scale * self.over_2_to_256 * self.over_spare_bits.square(),
@@ -212,7 +212,7 @@ impl<F: PrimeField> Kernels<F> {
         let (program, groups) = (&block.window.program, block.groups);
         let weights = block.weights.map(words);
         let (sums, bias_bit) = match block.simd {
-            Some(simd) => simd.integer_sums(field, program, groups, columns, weights, width),
+            Some(simd) => simd.integer_sums(program, groups, columns, weights, width),
             None => scalar::integer_sums(field, program, groups, columns, weights, width),
         };
         // Every term was raised by 2^bias_bit, to make it unsigned.
@@ -237,6 +237,17 @@ struct Block<'a, F> {
     weights: Option<&'a [F]>,
     scale: F,
     simd: Option<Simd>,
+}
+
+fn bind_plainly<F: PrimeField>(weights: &[F], column: Column<'_, F>, out: &mut [F]) {
+    for (i, out) in out.iter_mut().enumerate() {
+        // The weights add up to 1, which saves the first one's multiplication.
+        let first = column.get(i * weights.len());
+        *out = first;
+        for (j, weight) in weights.iter().enumerate().skip(1) {
+            *out += (column.get(i * weights.len() + j) - first) * weight;
+        }
+    }
 }
 
 fn rescale<F: PrimeField>(sums: Vec<Words>, scale: F, bias: F) -> Vec<F> {

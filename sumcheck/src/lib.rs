@@ -6,11 +6,9 @@ mod eq;
 mod error;
 mod kernels;
 pub mod limits;
-mod parallel;
 mod pasta;
 mod polynomial;
 pub mod product;
-mod program;
 mod proof;
 mod prover;
 pub mod skip;
@@ -21,6 +19,8 @@ mod univariate;
 mod verifier;
 mod window;
 mod witness;
+
+use fork_join::queue as parallel;
 
 pub use error::Error;
 pub use kernels::Arithmetic;

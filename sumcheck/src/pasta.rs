@@ -3,18 +3,16 @@
 //! Both moduli are `p = 2^254 + c` with `c < 2^126`. So `h·2^254 + l ≡ l − h·c`, which takes the
 //! place of the paper's Barrett reduction.
 
-pub(crate) mod stored;
 mod sum;
 
 use std::any::TypeId;
 
 use ff::PrimeField;
 use pasta_curves::{Fp, Fq};
+use prime_lanes::words::{self, add, multiply, subtract};
+use prime_lanes::{Words, stored};
 
 pub(crate) use sum::{Sum, add_product};
-
-/// A number below `2^256`, from its least significant word up.
-pub(crate) type Words = [u64; 4];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pasta {
@@ -37,8 +35,8 @@ impl Pasta {
     #[inline(always)]
     pub(crate) const fn modulus(self) -> Modulus {
         Modulus(match self {
-            Self::Fp => 0x224698fc094cf91b_992d30ed00000001,
-            Self::Fq => 0x224698fc0994a8dd_8c46eb2100000001,
+            Self::Fp => stored::FP_EXCESS,
+            Self::Fq => stored::FQ_EXCESS,
         })
     }
 
@@ -75,7 +73,7 @@ impl Modulus {
     #[inline(always)]
     pub(crate) fn negate_if(self, is_negative: bool, x: Words) -> Words {
         let (negated, _) = subtract(self.words(), x);
-        std::array::from_fn(|i| std::hint::select_unpredictable(is_negative, negated[i], x[i]))
+        words::select(is_negative, negated, x)
     }
 
     /// `x mod p`, for `x < 2^382`.
@@ -139,45 +137,4 @@ pub(crate) fn add_products<const N: usize>(
         let add = |sum, (big, small): (_, &[u64; N])| add_product(sum, big, small[i] ^ flip);
         *sum = big.iter().zip(small).fold(*sum, add);
     }
-}
-
-/// `a + b mod 2^(64·N)`.
-#[inline(always)]
-pub(crate) fn add<const N: usize>(mut a: [u64; N], b: [u64; N]) -> [u64; N] {
-    let mut carry = false;
-    for i in 0..N {
-        (a[i], carry) = a[i].carrying_add(b[i], carry);
-    }
-    a
-}
-
-/// `a − b mod 2^(64·N)`, and whether it wrapped.
-#[inline(always)]
-pub(crate) fn subtract<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
-    let mut borrow = false;
-    for i in 0..N {
-        (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
-    }
-    (a, borrow)
-}
-
-/// `a·b mod 2^(64·N)`.
-#[inline(always)]
-pub(crate) fn multiply<const A: usize, const B: usize, const N: usize>(
-    a: &[u64; A],
-    b: &[u64; B],
-) -> [u64; N] {
-    let mut product = [0; N];
-    for (j, &b) in b.iter().enumerate() {
-        let mut carry = 0;
-        for (i, &a) in a.iter().enumerate() {
-            if i + j < N {
-                (product[i + j], carry) = a.carrying_mul_add(b, product[i + j], carry);
-            }
-        }
-        if A + j < N {
-            product[A + j] = carry;
-        }
-    }
-    product
 }

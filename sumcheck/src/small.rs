@@ -15,11 +15,12 @@
 //! ```
 
 use ff::PrimeField;
+use prime_lanes::Words;
+use prime_lanes::stored::{from_words, to_words, words};
 
 use crate::Error;
 use crate::error::check_length;
-use crate::pasta::stored::{from_words, to_words, words};
-use crate::pasta::{self, Modulus, Pasta, Sum, Words, add_product};
+use crate::pasta::{self, Modulus, Pasta, Sum, add_product};
 
 /// Elements that stay in the cache while each of their words takes its turn.
 const STRIP: usize = 128;

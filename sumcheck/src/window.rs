@@ -8,9 +8,9 @@ mod partial;
 mod shape;
 
 use ff::PrimeField;
+use prime_lanes::program::{Builder, Program};
 
 use crate::polynomial::Term;
-use crate::program::{Builder, Program};
 use crate::{Arithmetic, Error, Polynomial};
 pub(crate) use partial::Partial;
 pub(crate) use shape::{Shape, first_node};
@@ -69,7 +69,7 @@ impl<F: PrimeField> Window<F> {
         shape.compile(&mut builder, &classes, polynomial.columns);
         Ok(Self {
             shape,
-            program: builder.finish(),
+            program: builder.finish(None),
             classes,
             coefficients,
         })

@@ -1,4 +1,4 @@
-//! Compiles a program. A term that comes twice is computed once, and one that reads no column is
+//! Collects the terms of a program. A term that comes twice is computed once, and one that reads no column is
 //! computed before the rows.
 
 use std::collections::HashMap;
@@ -6,7 +6,8 @@ use std::ops::Neg;
 
 use ff::PrimeField;
 
-use super::{Code, Operand, Operation, Program, Scalar, Step};
+use super::fusion::fuse;
+use super::{Operand, Operation, Program, Scalar, Step};
 
 /// A term, which only the [`Builder`] that returned it understands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,15 +103,13 @@ impl<F: PrimeField> Builder<F> {
 
     /// The program that computes `result`, and nothing else.
     pub fn finish(mut self, result: Value) -> Program<F> {
-        let mut operand = result.operand;
-        if result.is_negated {
-            let operands = [self.constant(F::ZERO).operand, operand];
-            operand = self
-                .step(Step::Compute(Operation::Subtract, operands))
-                .operand;
-        }
         Program {
-            code: allocate_registers(&self.steps, operand),
+            code: fuse(
+                &self.steps,
+                &mut self.scalars,
+                result.operand,
+                result.is_negated,
+            ),
             scalars: self.scalars,
         }
     }
@@ -128,7 +127,7 @@ impl<F: PrimeField> Builder<F> {
             }
             _ => {
                 builder.steps.push(step);
-                Operand::Register(builder.steps.len() - 1)
+                Operand::Step(builder.steps.len() - 1)
             }
         })
     }
@@ -145,37 +144,5 @@ impl<F: PrimeField> Builder<F> {
             operand,
             is_negated: false,
         }
-    }
-}
-
-/// Walks backwards, so that a value takes a register at its last use and frees it where it is
-/// computed. One that has none by then is never used.
-fn allocate_registers(steps: &[Step], mut result: Operand) -> Code {
-    let (mut assigned, mut free, mut registers) = (vec![None; steps.len()], Vec::new(), 0);
-    let mut assign = |operand: &mut Operand, assigned: &mut [Option<usize>], free: &mut Vec<_>| {
-        if let Operand::Register(source) = operand {
-            *source = *assigned[*source].get_or_insert_with(|| {
-                registers += usize::from(free.is_empty());
-                free.pop().unwrap_or(registers - 1)
-            });
-        }
-    };
-    assign(&mut result, &mut assigned, &mut free);
-    let mut kept = Vec::new();
-    for (position, mut step) in steps.iter().copied().enumerate().rev() {
-        let Some(register) = assigned[position] else {
-            continue;
-        };
-        if let Step::Compute(_, operands) = &mut step {
-            (operands.iter_mut()).for_each(|operand| assign(operand, &mut assigned, &mut free));
-        }
-        free.push(register);
-        kept.push((step, register));
-    }
-    kept.reverse();
-    Code {
-        steps: kept,
-        registers,
-        result,
     }
 }

@@ -71,5 +71,29 @@ fn repeated_unused_and_scalar_terms_cost_a_row_nothing() {
     builder.multiply(a, b);
     let square = builder.multiply(y, y);
     let result = builder.multiply(first, square);
-    assert_eq!(builder.finish(result).code.steps.len(), 4);
+    assert_eq!(builder.finish(result).code.instructions.len(), 4);
+}
+
+#[test]
+fn a_long_chain_of_horners_rule_becomes_a_few_sums_of_products() {
+    let (columns, y) = (scalars(60 * ROWS_AT_ONCE, 1), scalars(1, 2)[0]);
+    let columns: Vec<_> = columns
+        .chunks(ROWS_AT_ONCE)
+        .map(|column| (column, 0))
+        .collect();
+    let mut builder = Builder::default();
+    let mut sum = builder.constant(Fp::ZERO);
+    let mut expected = vec![Fp::ZERO; ROWS_AT_ONCE];
+    for (i, (values, _)) in columns.iter().enumerate() {
+        let (factor, column) = (builder.parameter(0), builder.column(i));
+        let product = builder.multiply(sum, factor);
+        sum = builder.add(product, if i % 3 == 0 { -column } else { column });
+        for (expected, &value) in expected.iter_mut().zip(*values) {
+            *expected = *expected * y + if i % 3 == 0 { -value } else { value };
+        }
+    }
+    let program = builder.finish(sum);
+    assert_eq!(program.evaluate(ROWS_AT_ONCE, &[y], &columns), expected);
+    assert_eq!(program.code.quadratics.len(), 10);
+    assert!(program.code.registers <= 8);
 }

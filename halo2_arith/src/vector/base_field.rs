@@ -1,64 +1,95 @@
-//! What a kernel needs to know of a field.
+//! One field on one back end, and the ways between its elements and the lanes.
 //!
-//! `pasta_curves` stores an element a as `a·S`, for `S = 2^256`. A kernel's Montgomery form is `a·R`,
-//! for its radix R.
+//! An element a is cheapest to get as the words of `a·S`, where S is `2^256` for Pasta's fields and 1
+//! for others. The lanes hold `a·R`, for their radix R.
 
-use ff::PrimeField;
-use pasta_curves::arithmetic::{VartimeBatchInvert, VartimeField};
+use ff::{Field, PrimeField};
+use prime_lanes::{AnyField, Backend, MAX_WIDTH, Representation, Words, dispatch, words};
 
-use super::Words;
-use super::simd::{Kernel, stored, stored_mut};
+use super::kernels::arrays;
+use crate::Weierstrass;
 
-#[cfg_attr(
-    not(any(target_arch = "x86_64", target_arch = "wasm32")),
-    expect(dead_code, reason = "there is no kernel")
-)]
 pub(super) struct BaseField {
-    /// `2^254 + c`, with `c < 2^126`.
-    pub(super) modulus: Words,
-    /// S. Multiplying by it gives the stored form.
-    pub(super) stored_one: Words,
-    /// `R²/S`, which takes the stored form to the kernel's.
-    pub(super) from_stored: Words,
-    /// `R³/S²`, which corrects what [`invert`](Self::invert) makes of the kernel's form.
+    pub(super) backend: Backend,
+    pub(super) lanes: AnyField,
+    pub(super) representation: Representation,
+    /// `R²/S`. The lanes' product with it takes `a·S` to `a·R`.
+    pub(super) into_lanes: Words,
+    /// S, which takes `a·R` back.
+    pub(super) out_of_lanes: Words,
+    /// `R³/S²`, which corrects what [`invert`](Self::invert) makes of `a·R`.
     pub(super) from_inverted: Words,
-    /// Inverts up to eight stored elements, or returns `None` if one is 0.
-    pub(super) invert: fn(&mut [Words]) -> Option<()>,
+    /// Inverts the elements of up to eight words, or returns `None` if one is 0.
+    pub(super) invert: fn(&Self, &mut [Words]) -> Option<()>,
 }
 
 impl BaseField {
-    /// `None` if elements are not stored as the kernels expect, which `pasta_curves` does not promise.
-    pub(super) fn new<F: PrimeField + VartimeField>(kernel: Kernel) -> Option<Self> {
-        let power = |bits: usize| to_words(&F::from(2).pow_vartime([bits as u64]));
-        let (r, s) = (kernel.radix_bits(), 256);
-        let mut modulus = to_words(&-F::ONE);
-        modulus[0] += 1;
-        let (samples, radix) = ([F::ONE, F::DELTA], F::from(2).pow_vartime([s as u64]));
-        (stored(&samples) == samples.map(|a| to_words(&(a * radix)))).then(|| Self {
-            modulus,
-            stored_one: power(s),
-            from_stored: power(2 * r - s),
-            from_inverted: power(3 * r - 2 * s),
-            invert: invert::<F>,
+    /// The field of C's coordinates. `None` if it is too large, or its bytes are unusual.
+    pub(super) fn of<C: Weierstrass>(backend: Backend) -> Option<Self> {
+        let representation = Representation::of::<C::Coordinate>()?;
+        let modulus = representation.modulus();
+        let lanes = AnyField::new(*modulus, backend)?;
+        let radix_bits = lanes.radix_bits();
+        let scale_bits = Representation::scale_bits::<C::Coordinate>();
+        Some(Self {
+            backend,
+            lanes,
+            representation,
+            into_lanes: modulus.power_of_two(2 * radix_bits - scale_bits),
+            out_of_lanes: modulus.power_of_two(scale_bits),
+            from_inverted: modulus.power_of_two(3 * radix_bits - 2 * scale_bits),
+            invert: Self::invert_all::<C>,
         })
     }
-}
 
-/// The plain integer.
-#[inline]
-pub(super) fn to_words(value: &impl PrimeField) -> Words {
-    let bytes = value.to_repr();
-    let words = bytes.as_ref().as_chunks().0;
-    std::array::from_fn(|i| u64::from_le_bytes(words[i]))
-}
-
-fn invert<F: VartimeField>(values: &mut [Words]) -> Option<()> {
-    if values.contains(&[0; 4]) {
-        return None;
+    /// `value·R`.
+    pub(super) fn factor<F: PrimeField>(&self, value: &F) -> Words {
+        let integer = self.representation.integer(value);
+        self.lanes.modulus().shift(integer, self.lanes.radix_bits())
     }
-    let elements = &mut [F::ZERO; 8][..values.len()];
-    stored_mut(elements).copy_from_slice(values);
-    elements.iter_mut().batch_invert_vartime();
-    values.copy_from_slice(stored(elements));
-    Some(())
+
+    /// Raises each value to a power.
+    pub(super) fn raise<F: PrimeField>(&self, values: &mut [F], exponent: Words) {
+        if exponent == [0; 4] {
+            return values.fill(F::ONE);
+        }
+        let mut all: Vec<_> = values
+            .iter()
+            .map(|value| self.representation.words(value))
+            .collect();
+        all.resize(values.len().next_multiple_of(self.lanes.width()), [0; 4]);
+        self.raise_words(&mut all, exponent);
+        for (value, words) in values.iter_mut().zip(all) {
+            *value = self.representation.element(words);
+        }
+    }
+
+    fn raise_words(&self, values: &mut [Words], exponent: Words) {
+        let places = (0..words::bit_length(exponent).div_ceil(4)).rev();
+        let digit = |place| words::bits_from(&exponent, 4 * place) as u8 % 16;
+        let digits: Vec<_> = places.map(digit).collect();
+        dispatch!(&self.lanes, f => arrays::raise(f, self, values, &digits));
+    }
+
+    /// Montgomery's trick: one inversion, of the product.
+    fn invert_all<C: Weierstrass>(&self, values: &mut [Words]) -> Option<()> {
+        let mut elements = [C::Coordinate::ONE; MAX_WIDTH];
+        // `products[i]` is that of the elements up to i.
+        let mut products = elements;
+        for (i, &words) in values.iter().enumerate() {
+            elements[i] = self.representation.element(words);
+            products[i] = if i == 0 {
+                elements[0]
+            } else {
+                products[i - 1] * elements[i]
+            };
+        }
+        let mut inverse = C::invert_coordinate_vartime(&products[values.len() - 1])?;
+        for i in (1..values.len()).rev() {
+            values[i] = self.representation.words(&(inverse * products[i - 1]));
+            inverse *= elements[i];
+        }
+        values[0] = self.representation.words(&inverse);
+        Some(())
+    }
 }

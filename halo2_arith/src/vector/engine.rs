@@ -1,122 +1,155 @@
-//! A kernel for one curve, made complete: a batch that the kernel's formulas cannot do is done by
-//! the curve's own.
+//! The kernels for one curve, made complete: a batch that their formulas cannot do is done by the
+//! curve's own.
 
-use std::any::TypeId;
-use std::sync::LazyLock;
+use std::marker::PhantomData;
 
-use ff::{Field, PrimeField, WithSmallOrderMulGroup};
-use pasta_curves::glv::GlvConstants;
-use pasta_curves::{EpAffine, EqAffine};
+use ff::Field;
+use prime_lanes::{Backend, Representation, Words, dispatch};
 
-use super::base_field::to_words;
-use super::eisenstein::Lattice;
-use super::simd::{Kernel, stored};
-use super::{BaseField, Point, Signed, Sources, Words};
-use crate::{CurveAffine, to_affine_vartime};
+use super::digits::Unit;
+use super::kernels::curve::{self, Axis};
+use super::recoding::Recoding;
+use super::{BaseField, Point, Signed, Sources};
+use crate::{Endomorphism, Weierstrass, per_type, to_affine_vartime};
 
 /// Enough additions to hide an inversion, and few enough that their slopes stay in cache.
 const BATCH_LEN: usize = 1536;
 
 pub(crate) struct Engine {
-    pub(super) lattice: Lattice,
-    curve: TypeId,
-    kernel: Kernel,
-    field: BaseField,
-    /// ζ and ζ², in Montgomery form.
-    zetas: [Words; 2],
+    pub(super) recoding: Recoding,
+    pub(super) field: BaseField,
+    /// The curve's a, in the lanes' form.
+    a: Words,
+    /// ζ and ζ² in that form, if there is an endomorphism.
+    zetas: Option<[Words; 2]>,
     add_any: AddAny,
 }
 
 type AddAny = fn(&Engine, Sources<'_>, &[[Signed; 2]], &mut [Point]);
 
-/// Fastest first.
-static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
-    let both = |kernel| {
-        [
-            Engine::new::<EpAffine>(kernel),
-            Engine::new::<EqAffine>(kernel),
-        ]
-    };
-    let all = Kernel::available().into_iter().flat_map(both);
-    all.flatten().collect()
-});
+/// Those of the curve C.
+struct Engines<C>(Vec<Engine>, PhantomData<C>);
 
 impl Engine {
-    /// Those for this curve that the processor can run, fastest first.
-    pub(crate) fn all<C: CurveAffine>() -> impl Iterator<Item = &'static Self> {
-        ENGINES
-            .iter()
-            .filter(|engine| engine.curve == TypeId::of::<C>())
+    /// Those for this curve that the processor can run, fastest first. There are none if one of the
+    /// curve's fields has more than 256 bits.
+    pub(crate) fn all<C: Weierstrass>() -> impl Iterator<Item = &'static Self> {
+        let new = |backend| Self::new::<C>(backend, C::known_endomorphism());
+        let all = || Engines::<C>(Backend::available().filter_map(new).collect(), PhantomData);
+        per_type::get_or_init(all).0.iter()
     }
 
-    pub(crate) fn best<C: CurveAffine>() -> Option<&'static Self> {
-        Self::all::<C>().next()
+    pub(crate) fn best<C: Weierstrass>() -> Option<&'static Self> {
+        let best = Backend::best();
+        Self::all::<C>().find(|engine| engine.backend() == best)
     }
 
-    fn new<C: CurveAffine<CurveExt: GlvConstants>>(kernel: Kernel) -> Option<Self> {
-        let radix = C::Base::from(2).pow_vartime([kernel.radix_bits() as u64]);
+    /// All of them, and one that does without the endomorphism.
+    #[cfg(test)]
+    pub(crate) fn variants<C: Weierstrass>() -> impl Iterator<Item = &'static Self> {
+        let binary = Self::new::<C>(Backend::best(), None).map(|engine| &*Box::leak(engine.into()));
+        Self::all::<C>().chain(binary)
+    }
+
+    fn new<C: Weierstrass>(
+        backend: Backend,
+        endomorphism: Option<Endomorphism<C::Coordinate>>,
+    ) -> Option<Self> {
+        let [a, b] = C::coefficients();
+        let field = BaseField::of::<C>(backend).filter(|_| !b.is_zero_vartime())?;
+        let zetas = endomorphism.map(|known| [known.zeta, known.zeta.square()]);
         Some(Self {
-            lattice: Lattice::of::<C::CurveExt>(),
-            curve: TypeId::of::<C>(),
-            kernel,
-            field: BaseField::new::<C::Base>(kernel)?,
-            zetas: [C::Base::ZETA, C::Base::ZETA.square()].map(|zeta| to_words(&(radix * zeta))),
+            recoding: Recoding::new(
+                Representation::of::<C::Scalar>()?,
+                endomorphism.map(|known| known.kernel),
+            ),
+            a: field.factor(&a),
+            zetas: zetas.map(|zetas| zetas.map(|zeta| field.factor(&zeta))),
+            field,
             add_any: Self::add_any::<C>,
         })
     }
 
-    pub(super) fn import<C: CurveAffine>(&self, points: &[C]) -> Vec<Point> {
-        let mut points: Vec<_> = points.iter().map(as_stored).collect();
-        (self.kernel).scale(&self.field, &mut points, [self.field.from_stored; 2]);
+    pub(crate) fn backend(&self) -> Backend {
+        self.field.backend
+    }
+
+    /// A point whose coordinates are not yet in the lanes' form.
+    #[inline]
+    pub(super) fn as_words<C: Weierstrass>(&self, point: &C) -> Point {
+        let words = |coordinate| self.field.representation.words(&coordinate);
+        point.to_xy().map_or(Point::IDENTITY, |[x, y]| Point {
+            x: words(x),
+            y: words(y),
+        })
+    }
+
+    pub(super) fn import<C: Weierstrass>(&self, points: &[C]) -> Vec<Point> {
+        let mut points: Vec<_> = points.iter().map(|point| self.as_words(point)).collect();
+        self.scale(&mut points, Axis::X, self.field.into_lanes);
+        self.scale(&mut points, Axis::Y, self.field.into_lanes);
         points
     }
 
-    pub(super) fn export<C: CurveAffine>(&self, mut points: Vec<Point>) -> Vec<C> {
-        // Neither curve has a point with a zero coordinate, so this reduces them fully.
-        self.kernel
-            .scale(&self.field, &mut points, [[1, 0, 0, 0]; 2]);
-        let affine = |point: &Point| match point.y {
-            [0, 0, 0, 0] => Some(C::identity()),
-            y => C::from_xy(from_words(point.x)?, from_words(y)?).into(),
+    pub(super) fn export<C: Weierstrass>(&self, mut points: Vec<Point>) -> Vec<C> {
+        self.scale(&mut points, Axis::X, self.field.out_of_lanes);
+        self.scale(&mut points, Axis::Y, self.field.out_of_lanes);
+        let element = |words| self.field.representation.element(words);
+        let affine = |point: &Point| match *point {
+            Point::IDENTITY => C::identity(),
+            Point { x, y } => C::from_computed_xy([element(x), element(y)]),
         };
-        let points = points.iter().map(affine);
-        points
-            .map(|point| point.expect("sums stay on the curve"))
-            .collect()
+        points.iter().map(affine).collect()
+    }
+
+    fn scale(&self, points: &mut [Point], axis: Axis, factor: Words) {
+        dispatch!(&self.field.lanes, f => curve::scale(f, points, axis, factor));
     }
 
     /// Multiplies each point by ω once or twice: `ω·(x, y) = (ζ·x, y)`.
     pub(super) fn rotate(&self, points: &mut [Point], times: usize) {
-        self.kernel
-            .scale_x(&self.field, points, self.zetas[times - 1]);
+        let zetas = self.zetas.expect("only Eisenstein digits have rotations");
+        self.scale(points, Axis::X, zetas[times - 1]);
     }
 
-    /// Writes each point, and then its multiples by ω and ω².
-    pub(super) fn rotations(&self, points: &[Point], out: &mut [Point]) {
-        let mut rotated = points.to_vec();
-        for rotation in 0..3 {
-            if rotation > 0 {
-                self.rotate(&mut rotated, 1);
-            }
-            let places = out.iter_mut().skip(rotation).step_by(3);
-            places
-                .zip(&rotated)
-                .for_each(|(place, point)| *place = *point);
+    /// Each point, followed by its multiples by ω and ω² if there is an endomorphism.
+    pub(super) fn rotations(&self, points: &[Point]) -> Vec<Point> {
+        let mut out = vec![Point::IDENTITY; self.recoding.system.rotations() * points.len()];
+        self.write_rotations(points, &mut out);
+        out
+    }
+
+    pub(super) fn write_rotations(&self, points: &[Point], out: &mut [Point]) {
+        if self.zetas.is_none() {
+            return out.copy_from_slice(points);
         }
+        let mut rotated = points.to_vec();
+        self.rotate(&mut rotated, 1);
+        let modulus = self.field.lanes.modulus();
+        for ((&point, rotated), out) in points.iter().zip(rotated).zip(out.as_chunks_mut().0) {
+            // ζ² = −1 − ζ.
+            let x = modulus.subtract([0; 4], modulus.add(point.x, rotated.x));
+            *out = [point, rotated, Point { x, ..point }];
+        }
+    }
+
+    /// `unit·points[position]`, in the list that [`rotations`](Self::rotations) makes of `points`.
+    #[inline(always)]
+    pub(super) fn multiple(&self, unit: Unit, position: usize) -> Signed {
+        let first = self.recoding.system.rotations() * position;
+        Signed::plus(first + unit.rotation()).negated_if(unit.is_negative())
     }
 
     pub(super) fn pick(&self, points: Sources<'_>, signed: Signed) -> Point {
-        let point = *signed.find(&points);
-        if !signed.is_negative() || point.y == [0; 4] {
-            return point;
+        let mut point = *signed.find(&points);
+        if signed.is_negative() {
+            point.y = self
+                .field
+                .representation
+                .modulus()
+                .subtract([0; 4], point.y);
         }
-        let mut carry = 0;
-        let y = std::array::from_fn(|i| {
-            let word = 3 * i128::from(self.field.modulus[i]) - i128::from(point.y[i]) + carry;
-            carry = word >> 64;
-            word as u64
-        });
-        Point { y, ..point }
+        point
     }
 
     /// Writes the sum of each pair.
@@ -127,7 +160,7 @@ impl Engine {
     pub(super) fn add_from(&self, points: Sources<'_>, pairs: &[[Signed; 2]], out: &mut [Point]) {
         let len = batch_len(pairs.len());
         for (pairs, out) in pairs.chunks(len).zip(out.chunks_mut(len)) {
-            if self.kernel.add(&self.field, points, pairs, out).is_none() {
+            if self.try_add(points, pairs, out).is_none() {
                 (self.add_any)(self, points, pairs, out);
             }
         }
@@ -137,18 +170,22 @@ impl Engine {
     pub(super) fn double(&self, points: &[Point], chosen: &[Signed], out: &mut [Point]) {
         let len = batch_len(chosen.len());
         for (chosen, out) in chosen.chunks(len).zip(out.chunks_mut(len)) {
-            if self
-                .kernel
-                .double(&self.field, points, chosen, out)
-                .is_none()
-            {
+            if self.try_double(points, chosen, out).is_none() {
                 let pairs: Vec<_> = chosen.iter().map(|&point| [point; 2]).collect();
                 (self.add_any)(self, [points, &[]], &pairs, out);
             }
         }
     }
 
-    fn add_any<C: CurveAffine>(
+    fn try_add(&self, points: Sources<'_>, pairs: &[[Signed; 2]], out: &mut [Point]) -> Option<()> {
+        dispatch!(&self.field.lanes, f => curve::add(f, &self.field, points, pairs, out))
+    }
+
+    fn try_double(&self, points: &[Point], chosen: &[Signed], out: &mut [Point]) -> Option<()> {
+        dispatch!(&self.field.lanes, f => curve::double(f, &self.field, self.a, points, chosen, out))
+    }
+
+    fn add_any<C: Weierstrass>(
         &self,
         points: Sources<'_>,
         pairs: &[[Signed; 2]],
@@ -173,34 +210,20 @@ fn batch_len(total: usize) -> usize {
     total.div_ceil(batches).max(1).next_multiple_of(8)
 }
 
-/// A point whose coordinates are not yet in the kernel's form.
-pub(super) fn as_stored<C: CurveAffine>(point: &C) -> Point {
-    let xy = point.coordinates().into_option();
-    xy.map_or(Point::IDENTITY, |xy| Point {
-        x: stored(&[*xy.x()])[0],
-        y: stored(&[*xy.y()])[0],
-    })
-}
-
-fn from_words<F: PrimeField>(words: Words) -> Option<F> {
-    let mut bytes = F::Repr::default();
-    bytes
-        .as_mut()
-        .copy_from_slice(words.map(u64::to_le_bytes).as_flattened());
-    F::from_repr(bytes).into()
-}
-
 #[cfg(test)]
 mod tests {
+    use ff::PrimeField;
     use group::{Curve, Group};
+    use pasta_curves::{EpAffine, EqAffine};
     use rand_chacha::ChaCha8Rng;
     use rand_core::SeedableRng;
 
     use super::*;
+    use crate::CurveAffine;
 
     /// Points whose x, in Montgomery form, is near 0 or p, or has limbs of all ones or all zeros.
     fn extreme_points<C: CurveAffine>(engine: &Engine) -> Vec<C> {
-        let radix_inverse = C::Base::TWO_INV.pow_vartime([engine.kernel.radix_bits() as u64]);
+        let radix_inverse = C::Base::TWO_INV.pow_vartime([engine.field.lanes.radix_bits() as u64]);
         let powers = (0..=254).step_by(13).chain([29, 116, 232, 254]);
         let centres = powers.map(|bits| C::Base::from(2).pow_vartime([bits]));
         let near =
@@ -234,11 +257,11 @@ mod tests {
                         _ => [signed(i, 0), signed(i + round, 1)],
                     })
                     .collect();
-                let (kernel, mut out) = (engine.kernel, vec![Point::default(); len]);
+                let (kernel, mut out) = (engine.backend(), vec![Point::default(); len]);
                 let firsts: Vec<_> = pairs.iter().map(|pair| pair[0]).collect();
                 let done = match round % 3 {
-                    0 => kernel.double(&engine.field, &points, &firsts, &mut out),
-                    _ => kernel.add(&engine.field, [&points, &[]], &pairs, &mut out),
+                    0 => engine.try_double(&points, &firsts, &mut out),
+                    _ => engine.try_add([&points, &[]], &pairs, &mut out),
                 };
                 assert!(done.is_some(), "{kernel:?} refused round {round}");
                 let sums: Vec<_> = pairs.iter().map(|&[a, b]| pick(a) + pick(b)).collect();

@@ -4,11 +4,12 @@
 //! `ω^j·(U + i·V)` and `ω^(3j)·(U − i·V)`, where `i² = −1`. Taken as two sums of two multiples,
 //! these cost two chains of doublings, where the radix-2 butterflies would cost three.
 
-use super::eisenstein::Integer;
-use super::lockstep::{Term, jobs_per_task};
+use super::lockstep::jobs_per_task;
+use super::recoding::Integer;
+use super::straus::Term;
 use super::{Engine, Point, Signed};
 use crate::fft::bit_reverse;
-use crate::{CurveAffine, Domain, parallel};
+use crate::{Domain, Weierstrass, parallel};
 
 /// Smaller blocks have so many trivial twiddles that radix 2 is cheaper.
 const MIN_SPLIT_LEN: usize = 16;
@@ -23,7 +24,7 @@ struct Group {
 
 impl Engine {
     /// `scale` times the transform of `bases`.
-    pub(crate) fn transform<C: CurveAffine>(
+    pub(crate) fn transform<C: Weierstrass>(
         &self,
         domain: &Domain<C::Scalar>,
         bases: &[C],
@@ -33,7 +34,7 @@ impl Engine {
         let mut points = parallel::map(&chunks, |bases| self.import(bases)).concat();
         self.transform_points(&mut points, &|exponent, is_scaled| {
             let twiddle = domain.power(exponent);
-            self.lattice
+            self.recoding
                 .reduce(&if is_scaled { twiddle * scale } else { twiddle })
         });
         let chunks: Vec<_> = points.chunks(POINTS_PER_TASK).collect();

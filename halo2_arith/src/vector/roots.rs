@@ -1,81 +1,105 @@
-//! Square roots of many elements, for `p − 1 = 2^32·T`.
+//! Square roots of many elements, for `p − 1 = 2^S·T` with an odd T.
 //!
-//! With `r = a^((T+1)/2)` and `a^T = g^e`, where g has order `2^32`, the root is `r·g^(−e/2)`. The
-//! kernel takes the powers, and e is read a byte at a time from a table of the 256th roots of unity.
+//! With `r = a^((T+1)/2)` and `a^T = g^e`, where g has order `2^S`, the root is `r·g^(−e/2)`. The
+//! lanes take the powers, and e is read a digit at a time from a table of roots of unity.
 
 use ff::PrimeField;
+use prime_lanes::{Representation, Words, words};
 
-use super::Arrays;
-use super::Words;
-use super::arrays::LANES;
-use super::simd::{stored, stored_mut};
+use super::Engine;
+use crate::per_type;
 use crate::poly::powers;
 
-pub(super) struct RootTables {
-    /// `g^(−i·256^j)` at `[j][i]`, as stored.
-    inverses: [Vec<Words>; 4],
-    /// The first stored word of `g^(i·256³)` with i, in order.
-    logarithms: Vec<(u64, u8)>,
+/// Digits have the base `B = 2^width`, and there are `S/width` of them.
+struct RootTables<F> {
+    width: usize,
+    /// `g^(−i·B^j)` at `[j][i]`.
+    inverses: Vec<Vec<F>>,
+    /// The words of each B-th root of unity `g^(i·2^S/B)` with i, in order.
+    logarithms: Vec<(Words, u8)>,
 }
 
-impl RootTables {
-    fn new<F: PrimeField>() -> Self {
-        let table = |g: F, j: usize| -> Vec<_> {
-            let values: Vec<_> = powers(g.pow_vartime([1 << (8 * j)])).take(256).collect();
-            stored(&values).to_vec()
+impl<F: PrimeField> RootTables<F> {
+    fn new(representation: &Representation) -> Self {
+        let two_adicity = F::S as usize;
+        let width = (1..=8)
+            .rfind(|&width| two_adicity.is_multiple_of(width))
+            .unwrap_or(1);
+        let table = |g: F, place: usize| -> Vec<_> {
+            let step = (0..width * place).fold(g, |power, _| power.square());
+            powers(step).take(1 << width).collect()
         };
-        let unity = table(F::ROOT_OF_UNITY, 3);
-        let mut logarithms: Vec<_> = unity.iter().map(|words| words[0]).zip(0..=255).collect();
+        let places = two_adicity / width;
+        let unity = table(F::ROOT_OF_UNITY, places - 1);
+        let unity = unity.iter().map(|root| representation.words(root));
+        let mut logarithms: Vec<_> = unity.zip(0..=u8::MAX).collect();
         logarithms.sort_unstable();
         Self {
-            inverses: std::array::from_fn(|j| table(F::ROOT_OF_UNITY_INV, j)),
+            width,
+            inverses: (0..places)
+                .map(|place| table(F::ROOT_OF_UNITY_INV, place))
+                .collect(),
             logarithms,
         }
     }
 
-    /// `value·g^(−e·256^skipped)`, for the bytes of e.
-    fn divide<F: PrimeField>(&self, value: F, bytes: &[u8], skipped: usize) -> F {
-        let mut factor = [F::ZERO];
-        let tables = bytes.iter().zip(&self.inverses[skipped..]);
-        tables.fold(value, |value, (&byte, table)| {
-            stored_mut(&mut factor)[0] = table[usize::from(byte)];
-            value * factor[0]
+    /// `value·g^(−e·B^skipped)`, for the digits of e.
+    fn divide(&self, value: F, digits: &[u8], skipped: usize) -> F {
+        let tables = digits.iter().zip(&self.inverses[skipped..]);
+        tables.fold(value, |value, (&digit, table)| {
+            value * table[usize::from(digit)]
         })
+    }
+
+    /// 0 for anything that is no B-th root of unity.
+    fn logarithm(&self, words: Words) -> u8 {
+        let found = self
+            .logarithms
+            .binary_search_by_key(&words, |entry| entry.0);
+        found.map_or(0, |at| self.logarithms[at].1)
+    }
+
+    /// Halves the number that has these digits.
+    fn halve(&self, digits: &mut [u8]) {
+        for j in 0..digits.len() {
+            let next_bit = digits.get(j + 1).map_or(0, |next| next & 1);
+            digits[j] = digits[j] >> 1 | next_bit << (self.width - 1);
+        }
     }
 }
 
-impl Arrays {
-    /// A square root of each nonzero square, and anything for other values.
+impl Engine {
+    /// A square root of each square among these coordinates, and anything for other values.
     pub(crate) fn square_roots<F: PrimeField>(&self, values: &[F]) -> Vec<F> {
-        let tables = self.root_tables.get_or_init(RootTables::new::<F>);
-        let modulus = self.base.modulus;
-        let half_t =
-            std::array::from_fn(|i| modulus[i] >> 33 | modulus.get(i + 1).unwrap_or(&0) << 31);
+        let representation = &self.field.representation;
+        let tables = per_type::get_or_init(|| RootTables::<F>::new(representation));
+        let places = tables.inverses.len();
         let mut roots = values.to_vec();
-        roots.resize(values.len().next_multiple_of(LANES), F::ONE);
-        self.raise(&mut roots, half_t);
+        // `(T − 1)/2`.
+        let exponent = words::shift_right(representation.modulus().words(), F::S as usize + 1);
+        self.field.raise(&mut roots, exponent);
 
-        // `unity[j]` is `g^(e·256^j)`.
+        // `unity[j]` is `g^(e·B^j)`.
         let mut unity = vec![roots.clone()];
         for ((root, power), value) in roots.iter_mut().zip(&mut unity[0]).zip(values) {
             *root *= value;
             *power *= *root;
         }
-        for j in 1..4 {
+        for j in 1..places {
             unity.push(unity[j - 1].clone());
-            self.raise(&mut unity[j], [256, 0, 0, 0]);
+            self.field
+                .raise(&mut unity[j], [1 << tables.width, 0, 0, 0]);
         }
-        roots.truncate(values.len());
+        let mut e = vec![0; places];
         for (i, root) in roots.iter_mut().enumerate() {
-            let mut e = [0; 4];
-            for j in 0..4 {
-                let word = stored(&[tables.divide(unity[3 - j][i], &e[..j], 3 - j)])[0][0];
-                let found = tables
-                    .logarithms
-                    .binary_search_by_key(&word, |entry| entry.0);
-                e[j] = found.map_or(0, |at| tables.logarithms[at].1);
+            for j in 0..places {
+                // Without the lower digits of e, only digit j is left in this power.
+                let skipped = places - 1 - j;
+                let power = tables.divide(unity[skipped][i], &e[..j], skipped);
+                e[j] = tables.logarithm(representation.words(&power));
             }
-            *root = tables.divide(*root, &(u32::from_le_bytes(e) / 2).to_le_bytes(), 0);
+            tables.halve(&mut e);
+            *root = tables.divide(*root, &e, 0);
         }
         roots
     }
@@ -83,31 +107,31 @@ impl Arrays {
 
 #[cfg(test)]
 mod tests {
-    use pasta_curves::{Fp, Fq};
+    use ff::Field;
+    use pasta_curves::{EpAffine, EqAffine};
 
     use super::*;
+    use crate::CurveAffine;
     use crate::testing::awkward_scalars;
 
-    fn check<F: PrimeField>() {
-        let tables = RootTables::new::<F>();
-        assert!(
-            tables
-                .logarithms
-                .windows(2)
-                .all(|pair| pair[0].0 < pair[1].0)
-        );
-        let of_unity = (0..32).map(|j| F::ROOT_OF_UNITY.pow_vartime([1 << j]));
-        let roots = awkward_scalars::<F>().into_iter().chain(of_unity);
-        let squares: Vec<_> = roots.skip(1).map(|root| root.square()).collect();
-        for arrays in Arrays::all::<F>() {
-            let found = arrays.square_roots(&squares);
-            assert!(found.iter().map(F::square).eq(squares.iter().copied()));
+    fn check<C: CurveAffine>() {
+        let of_unity = (0..32).map(|j| C::Base::ROOT_OF_UNITY.pow_vartime([1 << j]));
+        let roots = awkward_scalars::<C::Base>().into_iter().chain(of_unity);
+        let squares: Vec<_> = roots.map(|root| root.square()).collect();
+        for engine in Engine::all::<C>() {
+            let found = engine.square_roots(&squares[..61]);
+            assert!(
+                found
+                    .iter()
+                    .map(Field::square)
+                    .eq(squares[..61].iter().copied())
+            );
         }
     }
 
     #[test]
     fn every_kernel_finds_the_root_of_every_square() {
-        check::<Fp>();
-        check::<Fq>();
+        check::<EpAffine>();
+        check::<EqAffine>();
     }
 }

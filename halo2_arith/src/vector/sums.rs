@@ -28,7 +28,7 @@ pub(super) struct Sums {
 
 /// Some given points, and all that has been made of them.
 pub(super) struct Arena<'a> {
-    engine: &'a Engine,
+    pub(super) engine: &'a Engine,
     given: &'a [Point],
     made: Vec<Point>,
     /// The rest of `made` is scratch space.

@@ -3,23 +3,28 @@
 //! All the windows then share one set of buckets, and almost no doubling is left. The table holds no
 //! rotations, which would treble it: a bucket has a part for each, and the parts are rotated instead.
 
-use super::eisenstein::{BITS, Digits, Integer};
-use super::engine::as_stored;
+use super::digits::System;
 use super::pippenger::group_equal;
-use super::sums::{POINTS_AT_ONCE, Sums, select};
+use super::recoding::Integer;
+use super::sums::{Item, POINTS_AT_ONCE, Sums, select};
 use super::{Engine, Point, Signed};
-use crate::{CurveAffine, msm_vartime, parallel};
+use crate::{Weierstrass, msm_vartime, parallel};
 
 /// These many points are doubled side by side.
 const BLOCK_LEN: usize = 256;
+/// A point takes 64 bytes for each window.
+const MAX_WINDOWS: usize = 24;
 const MAX_PROBES: usize = 16;
-/// From here a wider window saves more additions than its buckets cost.
-const MIN_POINTS_FOR_WIDTH_7: usize = 2000;
+/// These many terms are looked up and cut into digits as one task.
+const TERMS_PER_TASK: usize = 512;
 /// Terms with equal scalars are cheaper without the table, once they pay for a sum of their own.
 const MIN_REPEATS: usize = 96;
 
 pub(crate) struct Table {
+    /// The one whose form the multiples are in.
+    engine: &'static Engine,
     width: usize,
+    windows: usize,
     /// Positions, at the low bits of x or soon after. A point that finds no room is left out.
     slots: Vec<u32>,
     stored: Vec<Point>,
@@ -27,46 +32,44 @@ pub(crate) struct Table {
     multiples: Vec<Point>,
 }
 
-impl Table {
-    fn windows(&self) -> usize {
-        BITS.div_ceil(self.width)
-    }
-
-    fn find<C: CurveAffine>(&self, point: &C) -> Option<usize> {
-        let point = as_stored(point);
-        let slot = probe(&self.slots, &self.stored, &point)?;
-        let position = self.slots[slot] as usize;
-        (position < self.stored.len()).then_some(position)
-    }
-}
-
 /// The slot that has the point, or else the empty one where it belongs.
 fn probe(slots: &[u32], stored: &[Point], point: &Point) -> Option<usize> {
     let mut nearby =
         (0..MAX_PROBES).map(|i| (point.x[0] as usize).wrapping_add(i) & (slots.len() - 1));
-    let is_other = |own: &Point| (own.x, own.y) != (point.x, point.y);
+    let is_other = |own: &Point| own != point;
     nearby.find(|&slot| !stored.get(slots[slot] as usize).is_some_and(is_other))
 }
 
 impl Engine {
-    pub(crate) fn table<C: CurveAffine>(&self, points: &[C]) -> Table {
-        let width = 6 + usize::from(points.len() >= MIN_POINTS_FOR_WIDTH_7);
-        self.table_of_width(points, width)
+    pub(crate) fn table<C: Weierstrass>(&'static self, points: &[C]) -> Table {
+        let system = self.recoding.system;
+        // In additions. With rotations a bucket costs about one more, and a narrower window more memory.
+        let per_bucket = if system == System::Eisenstein { 3 } else { 1 };
+        let cost = |&width: &usize| {
+            points.len() * self.recoding.bits.div_ceil(width) + per_bucket * system.classes(width)
+        };
+        let widths = system
+            .widths()
+            .filter(|&width| self.recoding.bits.div_ceil(width) <= MAX_WINDOWS);
+        self.table_of_width(
+            points,
+            widths.min_by_key(cost).expect("the widest has few windows"),
+        )
     }
 
-    fn table_of_width<C: CurveAffine>(&self, points: &[C], width: usize) -> Table {
+    fn table_of_width<C: Weierstrass>(&'static self, points: &[C], width: usize) -> Table {
         let mut slots = vec![u32::MAX; 4 * points.len().next_power_of_two()];
         let (mut stored, mut distinct) = (Vec::new(), Vec::new());
         for &point in points.iter().filter(|p| !bool::from(p.is_identity())) {
-            if let Some(slot) = probe(&slots, &stored, &as_stored(&point))
+            if let Some(slot) = probe(&slots, &stored, &self.as_words(&point))
                 && slots[slot] == u32::MAX
             {
                 slots[slot] = stored.len() as u32;
-                stored.push(as_stored(&point));
+                stored.push(self.as_words(&point));
                 distinct.push(point);
             }
         }
-        let windows = BITS.div_ceil(width);
+        let windows = self.recoding.bits.div_ceil(width);
         let mut multiples =
             vec![Point::default(); windows * distinct.len().next_multiple_of(BLOCK_LEN)];
         parallel::for_each_chunk(&mut multiples, windows * BLOCK_LEN, |start, out| {
@@ -78,7 +81,9 @@ impl Engine {
             );
         });
         Table {
+            engine: self,
             width,
+            windows,
             slots,
             stored,
             multiples,
@@ -96,93 +101,135 @@ impl Engine {
             out[..points.len()].copy_from_slice(&points);
         }
     }
+}
 
-    pub(crate) fn table_msm<C: CurveAffine>(
-        &self,
-        table: &Table,
-        terms: &[(C::Scalar, C)],
-    ) -> C::Curve {
-        let (mut known, mut scalars, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for term in terms {
-            match table.find(&term.1) {
-                Some(position) => {
-                    known.push((position, term));
-                    scalars.push(self.lattice.reduce(&term.0));
-                }
-                None => others.push(*term),
-            }
-        }
-        // A few more terms cost the other sum less than a sum of their own would.
-        if known.len() <= 4 && !others.is_empty() {
-            return msm_vartime(terms.iter().copied());
-        }
-        let (distinct, groups) = group_equal(&scalars);
-        let mut sizes = vec![0; distinct.len()];
-        groups.iter().for_each(|&group| sizes[group as usize] += 1);
-        let repeats: usize = sizes.iter().filter(|&&size| size > 3).sum();
-        let mut positions = Vec::with_capacity(known.len());
-        for (&(position, term), (i, &group)) in known.iter().zip(groups.iter().enumerate()) {
-            if repeats >= MIN_REPEATS && sizes[group as usize] > 3 {
-                others.push(*term);
-            } else {
-                scalars[positions.len()] = scalars[i];
-                positions.push(position);
-            }
-        }
-        scalars.truncate(positions.len());
-        let known = || self.horner::<C>(self.table_planes(table, &positions, scalars));
-        match others.is_empty() {
-            true => known(),
-            false => {
-                let (known, others) = parallel::join(known, || msm_vartime(others));
-                known + others
-            }
+/// A term whose point the table has.
+#[derive(Clone, Copy)]
+struct Known {
+    position: usize,
+    scalar: Integer,
+}
+
+impl Table {
+    /// The sum of the terms, whose points need not be in the table.
+    pub(crate) fn msm<C: Weierstrass>(&self, terms: &[(C::Scalar, C)]) -> C::Curve {
+        // Entering the pool once spares each stage a wait for sleeping threads.
+        match terms.len() > TERMS_PER_TASK {
+            true => parallel::join(|| self.msm_in_stages(terms), || ()).0,
+            false => self.msm_in_stages(terms),
         }
     }
 
-    fn table_planes(&self, table: &Table, positions: &[usize], mut scalars: Vec<Integer>) -> Sums {
-        let (digits, windows) = (Digits::of_width(table.width), table.windows());
-        let classes = digits.classes.len();
-        let first = |position| position / BLOCK_LEN * windows * BLOCK_LEN + position % BLOCK_LEN;
-        let mut items = Vec::with_capacity(positions.len() * windows);
-        for window in 0..windows {
-            for (&position, rest) in positions.iter().zip(&mut scalars) {
-                if let Some((unit, class)) = rest.take_digit(digits).parts() {
-                    let multiple = Signed::plus(first(position) + window * BLOCK_LEN);
-                    let key = (class << 2 | unit.rotation()) as u32;
-                    items.push((key, multiple.negated_if(unit.is_negative())));
-                }
+    fn msm_in_stages<C: Weierstrass>(&self, terms: &[(C::Scalar, C)]) -> C::Curve {
+        let mut found = vec![None; terms.len()];
+        parallel::for_each_chunk(&mut found, TERMS_PER_TASK, |start, found| {
+            for (found, (scalar, point)) in found.iter_mut().zip(&terms[start..]) {
+                *found = self.find(point).map(|position| Known {
+                    position,
+                    scalar: self.engine.recoding.reduce(scalar),
+                });
             }
+        });
+        leave_out_repeats(&mut found);
+        let left_out = terms
+            .iter()
+            .zip(&found)
+            .filter(|(_, found)| found.is_none());
+        let others: Vec<_> = left_out.map(|(term, _)| *term).collect();
+        let known: Vec<_> = found.into_iter().flatten().collect();
+        if others.is_empty() {
+            return self.engine.horner::<C>(self.planes(&known));
         }
-        assert!(
-            scalars.iter().all(|rest| rest.is_zero()),
-            "the windows hold any scalar"
+        // A few more terms cost the other sum less than a sum of their own would.
+        if known.len() <= 4 {
+            return msm_vartime(terms.iter().copied());
+        }
+        let (known, others) = parallel::join(
+            || self.engine.horner::<C>(self.planes(&known)),
+            || msm_vartime(others),
         );
+        known + others
+    }
 
+    fn find<C: Weierstrass>(&self, point: &C) -> Option<usize> {
+        let slot = probe(&self.slots, &self.stored, &self.engine.as_words(point))?;
+        let position = self.slots[slot] as usize;
+        (position < self.stored.len()).then_some(position)
+    }
+
+    fn planes(&self, terms: &[Known]) -> Sums {
+        let engine = self.engine;
+        let classes = engine.recoding.digits(self.width).classes.len();
         // Each task has a range of the classes, and so buckets of its own.
-        let tasks = (items.len() / (2 * POINTS_AT_ONCE)).clamp(1, parallel::threads());
+        let tasks = (terms.len() * self.windows / POINTS_AT_ONCE).clamp(1, parallel::threads());
+        let blocks: Vec<_> = terms
+            .chunks(if tasks > 1 {
+                TERMS_PER_TASK
+            } else {
+                usize::MAX
+            })
+            .collect();
+        let blocks = parallel::map(&blocks, |terms| self.items(terms));
         let lines = parallel::tabulate(tasks, |task| {
             let [start, end] = [task, task + 1].map(|task| (4 * (task * classes / tasks)) as u32);
-            let mut arena = self.arena(&table.multiples);
-            let parts = match tasks {
-                1 => arena.sum_by_key(4 * classes, &items),
-                _ => arena.sum_by_key(
-                    4 * classes,
-                    &select(&items, |key| key.wrapping_sub(start) < end - start),
-                ),
-            };
+            let own =
+                |items: &Vec<Item>| select(items, |key| key.wrapping_sub(start) < end - start);
+            let items = Vec::from_iter(blocks.iter().map(own)).concat();
+            let mut arena = engine.arena(&self.multiples);
+            let parts = arena.sum_by_key(4 * classes, &items);
+
             let mut rotated = Vec::with_capacity(parts.len());
-            for times in 0..3 {
+            for times in 0..engine.recoding.system.rotations() {
                 let mut alike = select(&parts, |key| key as usize % 4 == times);
                 if times > 0 {
                     arena.rotate(&mut alike, times);
                 }
-                rotated.extend(alike.into_iter().map(|(key, part)| (key >> 2, part)));
+                rotated.extend(alike.into_iter().map(|(key, part)| (key / 4, part)));
             }
             let buckets = arena.sum_by_key(classes, &rotated);
-            arena.lines(&buckets, &[table.width], 0..1)
+            arena.lines(&buckets, &[self.width], 0..1)
         });
-        self.planes_of_lines(lines)
+        engine.planes_of_lines(lines)
+    }
+
+    /// A multiple for each nonzero digit, whose key is `4·class + rotation`.
+    fn items(&self, terms: &[Known]) -> Vec<Item> {
+        let windows = self.windows;
+        let scalars: Vec<_> = terms.iter().map(|term| term.scalar).collect();
+        let digits = self
+            .engine
+            .recoding
+            .by_window(&scalars, &vec![self.width; windows]);
+        let mut items = Vec::with_capacity(digits.len());
+        for (window, digits) in digits.chunks(terms.len().max(1)).enumerate() {
+            for (term, digit) in terms.iter().zip(digits) {
+                if let Some((unit, class)) = digit.parts() {
+                    let multiple = Signed::plus(self.place(term.position, window));
+                    let key = (4 * class + unit.rotation()) as u32;
+                    items.push((key, multiple.negated_if(unit.is_negative())));
+                }
+            }
+        }
+        items
+    }
+
+    /// Where a point's multiple is, for this window.
+    #[inline]
+    fn place(&self, position: usize, window: usize) -> usize {
+        (position / BLOCK_LEN * self.windows + window) * BLOCK_LEN + position % BLOCK_LEN
+    }
+}
+
+/// Drops the terms whose scalars come more than three times, if there are enough of them.
+fn leave_out_repeats(terms: &mut [Option<Known>]) {
+    let scalars: Vec<_> = terms.iter().flatten().map(|term| term.scalar).collect();
+    let (distinct, groups) = group_equal(&scalars);
+    let mut sizes = vec![0; distinct.len()];
+    groups.iter().for_each(|&group| sizes[group as usize] += 1);
+    if sizes.iter().filter(|&&size| size > 3).sum::<usize>() >= MIN_REPEATS {
+        for (term, group) in terms.iter_mut().filter(|term| term.is_some()).zip(groups) {
+            term.take_if(|_| sizes[group as usize] > 3);
+        }
     }
 }
 
@@ -200,9 +247,9 @@ mod tests {
             .zip(points.iter().copied())
             .collect();
         let expected = plain_sum(scalars, points);
-        for (engine, width) in Engine::all::<EqAffine>().flat_map(|e| [(e, 6), (e, 7)]) {
+        for (engine, width) in Engine::variants::<EqAffine>().flat_map(|e| [(e, 6), (e, 7)]) {
             let table = engine.table_of_width(fixed, width);
-            assert_eq!(engine.table_msm(&table, &terms), expected);
+            assert_eq!(table.msm(&terms), expected);
         }
     }
 

@@ -1,16 +1,24 @@
 //! Rough processor cycles for the steps of a plan. Only their ratios matter.
+//!
+//! `cargo compare sumcheck arithmetic` times the kernels that they stand for.
 
 use ff::PrimeField;
+use prime_lanes::program::Instruction;
 
 use crate::Arithmetic;
 use crate::kernels::INTEGER_WIDTH;
-use crate::program::Instruction;
 use crate::window::Window;
 
 /// To write a field element to memory that the process has not used yet, and read it back.
 pub(super) const STORE: f64 = 20.0;
 
-/// For one row.
+/// Cycles to bind one value.
+struct BindPrices {
+    element: f64,
+    integer: f64,
+}
+
+/// Cycles for one instruction on one group.
 #[derive(Clone, Copy)]
 struct Prices {
     load: f64,
@@ -35,14 +43,14 @@ impl Costs {
 
     /// To bind one row of the witness.
     pub(super) fn bind(&self) -> f64 {
-        let [big, small] = self.bind_prices();
-        let column = |bits: &Option<u32>| bits.map_or(big, |_| small);
+        let prices = self.bind_prices();
+        let column = |bits: &Option<u32>| bits.map_or(prices.element, |_| prices.integer);
         self.bits.iter().map(column).sum()
     }
 
     /// To produce one bound row.
     pub(super) fn reduce(&self) -> f64 {
-        self.bits.len() as f64 * self.bind_prices()[0]
+        self.bits.len() as f64 * self.bind_prices().element
     }
 
     /// To run a window over one row, of the witness itself or with variables bound.
@@ -54,44 +62,43 @@ impl Costs {
             Instruction::Load { .. } => prices.load,
             Instruction::Add { .. } | Instruction::Sub { .. } => prices.add,
             &Instruction::Combine { combination, .. } => {
-                let terms = window.program.combinations[combination as usize].len();
+                let terms = window.program.combinations[combination as usize].size();
                 prices.add * (2.0 + 0.6 * terms as f64)
             }
-            Instruction::Mul { .. } => prices.mul,
+            Instruction::Mul { .. } | Instruction::Quadratic { .. } => prices.mul,
             Instruction::Sum { .. } | Instruction::SumProduct { .. } => prices.sum,
         };
         let total: f64 = window.program.instructions.iter().map(price).sum();
         total / window.program.stride as f64
     }
 
-    fn bind_prices(&self) -> [f64; 2] {
+    #[rustfmt::skip]
+    fn bind_prices(&self) -> BindPrices {
         match self.arithmetic {
-            Arithmetic::Fastest => [5.0, 2.0],
-            Arithmetic::Avx2 => [12.0, 5.0],
-            Arithmetic::Scalar => [18.0, 6.0],
-            Arithmetic::Plain => [45.0, 80.0],
+            Arithmetic::Fastest => BindPrices { element: 5.0, integer: 2.0 },
+            Arithmetic::Avx2 => BindPrices { element: 12.0, integer: 5.0 },
+            Arithmetic::Scalar => BindPrices { element: 18.0, integer: 6.0 },
+            Arithmetic::Plain => BindPrices { element: 45.0, integer: 80.0 },
         }
     }
 
+    /// On integers of this width, whose prices grow with their n limbs, or else in the field.
+    #[rustfmt::skip]
     fn prices(&self, integer_width: Option<u32>) -> Prices {
-        let words = |bits| integer_width.map(|width| f64::from(width.div_ceil(bits)));
-        let [load, add, mul, sum] = match self.arithmetic {
-            Arithmetic::Fastest => words(52).map_or([1.5, 1.2, 9.0, 4.5], |n| {
-                [1.0, 0.2 * n, 0.1 * n * (n + 2.0), n]
-            }),
-            Arithmetic::Avx2 => words(29).map_or([3.0, 4.5, 24.0, 12.0], |n| {
-                [1.5, 0.4 * n, 0.1 * n * (n + 2.0), 1.4 * n]
-            }),
-            Arithmetic::Scalar => {
-                words(64).map_or([2.0, 5.0, 35.0, 20.0], |n| [2.0, n, n * n, 5.0 * n])
-            }
-            Arithmetic::Plain => [2.0, 5.0, 35.0, 40.0],
+        let limb_bits = match self.arithmetic {
+            Arithmetic::Fastest => 52,
+            Arithmetic::Avx2 => 29,
+            Arithmetic::Scalar | Arithmetic::Plain => 64,
         };
-        Prices {
-            load,
-            add,
-            mul,
-            sum,
+        let limbs = integer_width.map(|width| f64::from(width.div_ceil(limb_bits)));
+        match (self.arithmetic, limbs) {
+            (Arithmetic::Fastest, None) => Prices { load: 1.5, add: 1.2, mul: 9.0, sum: 4.5 },
+            (Arithmetic::Avx2, None) => Prices { load: 3.0, add: 4.5, mul: 24.0, sum: 12.0 },
+            (Arithmetic::Scalar, None) => Prices { load: 2.0, add: 5.0, mul: 35.0, sum: 20.0 },
+            (Arithmetic::Plain, _) => Prices { load: 2.0, add: 5.0, mul: 35.0, sum: 40.0 },
+            (Arithmetic::Fastest, Some(n)) => Prices { load: 1.0, add: 0.2 * n, mul: 0.1 * n * (n + 2.0), sum: n },
+            (Arithmetic::Avx2, Some(n)) => Prices { load: 1.5, add: 0.4 * n, mul: 0.1 * n * (n + 2.0), sum: 1.4 * n },
+            (Arithmetic::Scalar, Some(n)) => Prices { load: 2.0, add: n, mul: n * n, sum: 5.0 * n },
         }
     }
 }

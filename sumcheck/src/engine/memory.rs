@@ -1,9 +1,10 @@
 //! Upper bounds on what a plan allocates, in bytes.
 
 use ff::PrimeField;
+use prime_lanes::program::scratch_bytes;
 
 use super::plan::Geometry;
-use crate::kernels::{GROUP_BITS, scratch_bytes};
+use crate::kernels::GROUP_BITS;
 use crate::window::{Shape, Window};
 use crate::{Error, Polynomial, parallel};
 
@@ -53,7 +54,7 @@ impl<F: PrimeField> Memory<'_, F> {
         };
         let compiled = |window: &Window<F>| {
             let program = &window.program;
-            program.len() * INSTRUCTION_BYTES + 4 * program.slots * element
+            program.size() * INSTRUCTION_BYTES + 4 * program.slots * element
         };
         let fixed = (FIXED_ELEMENTS + (1 << GROUP_BITS)) * element;
         // Twice, since one of the windows also has a derived form.
@@ -64,7 +65,7 @@ impl<F: PrimeField> Memory<'_, F> {
     /// About what a window of this shape would add, judging by a smaller one.
     pub(super) fn expected(&self, shape: Shape, smaller: &Window<F>) -> u64 {
         let degree = self.polynomial.product_degree();
-        let bytes = 2 * smaller.program.len() * INSTRUCTION_BYTES / smaller.shape.points(degree);
+        let bytes = 2 * smaller.program.size() * INSTRUCTION_BYTES / smaller.shape.points(degree);
         bytes as u64 * shape.points(degree) as u64
     }
 

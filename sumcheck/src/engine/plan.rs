@@ -34,7 +34,7 @@ impl Geometry {
     /// Variables in a block. Longer programs get shorter blocks, to share out small tables too.
     pub(super) fn block_bits<F>(&self, window: &Window<F>) -> usize {
         let program = &window.program;
-        let is_heavy = program.len() > 16 * program.slots;
+        let is_heavy = program.size() > 16 * program.slots;
         let groups = if is_heavy { 8 } else { GROUP_BITS };
         self.chunk_bits.min(window.shape.rounds() + groups)
     }

@@ -4,7 +4,9 @@
 
 use std::sync::OnceLock;
 
-use crate::pasta::{Pasta, Words};
+use prime_lanes::Words;
+
+use crate::pasta::Pasta;
 
 /// A field element has `FIELD` limbs, and an integer at most `INTEGER`.
 pub(super) struct Multipliers<T, const FIELD: usize, const INTEGER: usize> {

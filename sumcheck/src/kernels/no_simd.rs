@@ -1,8 +1,10 @@
 //! Stands in for the vector kernels on processors other than x86-64. No value of it can exist.
 
+use prime_lanes::Words;
+use prime_lanes::program::Program;
+
 use crate::Arithmetic;
-use crate::pasta::{Pasta, Words};
-use crate::program::Program;
+use crate::pasta::Pasta;
 use crate::witness::{Column, Integers};
 
 #[derive(Clone, Copy)]
@@ -11,7 +13,7 @@ pub(super) enum Simd {}
 pub(super) type Binder = Simd;
 
 impl Simd {
-    pub(super) fn detect(_: Arithmetic) -> Option<Self> {
+    pub(super) fn detect(_: Pasta, _: Arithmetic) -> Option<Self> {
         None
     }
 
@@ -23,11 +25,11 @@ impl Simd {
         match self {}
     }
 
-    pub(super) fn spare_bits(self) -> u64 {
+    pub(super) fn spare_bits(self) -> usize {
         match self {}
     }
 
-    pub(super) fn binder(self, _: Pasta, _: &[Words]) -> Binder {
+    pub(super) fn binder(self, _: &[Words]) -> Binder {
         match self {}
     }
 
@@ -37,7 +39,6 @@ impl Simd {
 
     pub(super) fn field_sums(
         self,
-        _: Pasta,
         _: &Program,
         _: usize,
         _: &[&[Words]],
@@ -48,7 +49,6 @@ impl Simd {
 
     pub(super) fn integer_sums(
         self,
-        _: Pasta,
         _: &Program,
         _: usize,
         _: &[Integers<'_>],

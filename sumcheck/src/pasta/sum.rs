@@ -1,6 +1,6 @@
 //! The step that all delayed reduction is made of: adding four words times one to a sum of six.
 
-use super::Words;
+use prime_lanes::Words;
 
 /// Holds `2^64` products of a residue and a word, and [`fold`](super::Modulus::fold) takes `2^63`.
 pub(crate) type Sum = [u64; 6];
@@ -11,7 +11,7 @@ pub(crate) use portable as add_product;
 #[cfg(any(test, not(all(feature = "asm", target_arch = "x86_64"))))]
 #[inline(always)]
 pub(crate) fn portable(sum: Sum, big: &Words, small: u64) -> Sum {
-    super::add(sum, super::multiply(big, &[small]))
+    prime_lanes::words::add(sum, prime_lanes::words::multiply(big, &[small]))
 }
 
 /// The compiler does not use the two carry flags, and takes twice as long without them.

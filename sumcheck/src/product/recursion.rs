@@ -1,5 +1,7 @@
 //! Procedures 1 and 2. They never divide, so they hold in any commutative ring.
 
+use prime_lanes::program::{Builder, Node};
+
 pub(crate) trait Ring {
     type Value: Copy;
 
@@ -15,6 +17,31 @@ pub(crate) trait Ring {
     /// `Σ coefficient·value`, with one reduction (§3.3).
     fn combine(&mut self, _terms: &[(i64, Self::Value)]) -> Self::Value {
         unreachable!("no combination is within a bound of zero")
+    }
+}
+
+/// Records the operations, for a kernel to run.
+impl Ring for Builder {
+    type Value = Node;
+
+    fn add(&mut self, a: Node, b: Node) -> Node {
+        Builder::add(self, a, b)
+    }
+
+    fn sub(&mut self, a: Node, b: Node) -> Node {
+        Builder::sub(self, a, b)
+    }
+
+    fn mul(&mut self, a: Node, b: Node) -> Node {
+        Builder::mul(self, a, b)
+    }
+
+    fn combination_bound(&self) -> u64 {
+        Builder::combination_bound(self)
+    }
+
+    fn combine(&mut self, terms: &[(i64, Node)]) -> Node {
+        Builder::combine(self, terms)
     }
 }
 

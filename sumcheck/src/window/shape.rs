@@ -1,10 +1,11 @@
 //! Which sums a window takes, and the code that computes their terms.
 
+use prime_lanes::program::{Builder, Node};
+
 use super::Class;
 use crate::error::check_range;
 use crate::product::grid_points;
-use crate::product::recursion::{self, Ring};
-use crate::program::{Builder, Node};
+use crate::product::recursion;
 use crate::{Error, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use ff::PrimeField;
+use prime_lanes::{Words, stored};
 
 use crate::error::check_range;
-use crate::pasta::{Words, stored};
 use crate::{Error, eq, limits, small};
 
 /// The values of a multilinear polynomial on the Boolean cube.

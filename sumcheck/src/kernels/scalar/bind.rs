@@ -3,9 +3,11 @@
 //! Word i of row j has its own multiplier `weights[j]·2^(64·i)`. So even for field elements the sum
 //! has six words, and needs no Montgomery reduction.
 
+use prime_lanes::Words;
+
 use crate::Column;
 use crate::kernels::multipliers::Multipliers;
-use crate::pasta::{Modulus, Pasta, Words, add_product};
+use crate::pasta::{Modulus, Pasta, add_product};
 
 pub(in crate::kernels) struct Binder {
     modulus: Modulus,

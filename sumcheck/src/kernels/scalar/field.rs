@@ -4,11 +4,11 @@ use std::slice;
 
 use ff::Field;
 use pasta_curves::{Fp, Fq};
+use prime_lanes::program::{self, Machine, Program, Terms};
+use prime_lanes::stored::{elements, from_words, words};
+use prime_lanes::words::{Words, subtract};
 
-use crate::kernels::machine::{self, Machine, Terms};
-use crate::pasta::stored::{elements, from_words, words};
-use crate::pasta::{self, Pasta, Sum, Words};
-use crate::program::Program;
+use crate::pasta::{self, Pasta, Sum};
 
 /// The residues of each sum times `2^512`.
 pub(in crate::kernels) fn field_sums(
@@ -19,8 +19,8 @@ pub(in crate::kernels) fn field_sums(
     weights: Option<&[Words]>,
 ) -> Vec<Words> {
     let sums = match field {
-        Pasta::Fp => machine::run(&Delayed::<Fp>::new(columns, weights), program, groups),
-        Pasta::Fq => machine::run(&Delayed::<Fq>::new(columns, weights), program, groups),
+        Pasta::Fp => program::sums(&Delayed::<Fp>::new(columns, weights), program, groups),
+        Pasta::Fq => program::sums(&Delayed::<Fq>::new(columns, weights), program, groups),
     };
     sums.iter().map(|sum| field.modulus().join(sum)).collect()
 }
@@ -83,7 +83,7 @@ impl<F: Field> Machine for Delayed<'_, F> {
         };
         // p·2^64 is more than can be subtracted.
         let [a, b, c, d] = modulus.words();
-        let (start, _) = pasta::subtract([0, a, b, c, d, 0], subtracted.fold([0; 6], add));
+        let (start, _) = subtract([0, a, b, c, d, 0], subtracted.fold([0; 6], add));
         from_words(modulus.fold(added.fold(start, add)))
     }
 

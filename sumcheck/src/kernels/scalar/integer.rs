@@ -1,8 +1,9 @@
 //! Programs on integers modulo `2^(64·N)` (§5.1).
 
-use crate::kernels::machine::{self, Machine, Terms};
-use crate::pasta::{self, Pasta, Sum, Words};
-use crate::program::Program;
+use prime_lanes::program::{self, Machine, Program, Terms};
+use prime_lanes::words::{self, Words};
+
+use crate::pasta::{self, Pasta, Sum};
 use crate::witness::Integers;
 
 /// The residues of `Σ weight·(value + 2^bias_bit)`, with the weights as they are stored, and
@@ -36,7 +37,7 @@ fn run<const N: usize>(
     columns: &[Integers<'_>],
     weights: Option<&[Words]>,
 ) -> Vec<Words> {
-    let sums = machine::run(&Wrapping::<N> { columns, weights }, program, groups);
+    let sums = program::sums(&Wrapping::<N> { columns, weights }, program, groups);
     sums.iter().map(|sum| field.modulus().join(sum)).collect()
 }
 
@@ -83,24 +84,24 @@ impl<const N: usize> Machine for Wrapping<'_, N> {
 
     #[inline(always)]
     fn add(&self, &a: &[u64; N], &b: &[u64; N]) -> [u64; N] {
-        pasta::add(a, b)
+        words::add(a, b)
     }
 
     #[inline(always)]
     fn sub(&self, &a: &[u64; N], &b: &[u64; N]) -> [u64; N] {
-        pasta::subtract(a, b).0
+        words::subtract(a, b).0
     }
 
     #[inline(always)]
     fn mul(&self, &a: &[u64; N], &b: &[u64; N]) -> [u64; N] {
-        pasta::multiply(&a, &b)
+        words::multiply(&a, &b)
     }
 
     #[inline(always)]
     fn combine(&self, added: Terms<'_, [u64; N]>, subtracted: Terms<'_, [u64; N]>) -> [u64; N] {
         let add =
-            |sum, (coefficient, value)| pasta::add(sum, pasta::multiply(value, &[coefficient]));
-        pasta::subtract(added.fold([0; N], add), subtracted.fold([0; N], add)).0
+            |sum, (coefficient, value)| words::add(sum, words::multiply(value, &[coefficient]));
+        words::subtract(added.fold([0; N], add), subtracted.fold([0; N], add)).0
     }
 
     #[inline(always)]
@@ -109,7 +110,7 @@ impl<const N: usize> Machine for Wrapping<'_, N> {
             value[N - 1] ^= SIGN;
             // A block has far fewer than 2^64 values, so two words hold each sum.
             for (sum, word) in sums.iter_mut().zip(value) {
-                [sum[0], sum[1]] = pasta::add([sum[0], sum[1]], [word, 0]);
+                [sum[0], sum[1]] = words::add([sum[0], sum[1]], [word, 0]);
             }
         }
     }

@@ -3,26 +3,30 @@
 //! Limb i of row j has its own multiplier `weights[j]·2^(i·BITS)`, so a result needs one step of
 //! Montgomery's reduction and not N. For 64 rows that leaves it below `600·p`.
 
-use super::lanes::Lanes;
-use super::limbs::{self, Staggered};
-use super::reducer::Reducer;
+use prime_lanes::lanes::{Lanes, strided};
+use prime_lanes::limbs::{self, Staggered, products_between_carries};
+use prime_lanes::{InLimbs, LaneField, Words};
+
 use crate::Column;
 use crate::kernels::multipliers::Multipliers;
-use crate::pasta::{Modulus, Pasta, Words};
+use crate::pasta::Pasta;
 
 /// A field element has N limbs, 64 bits have `SHORT`, and 128 bits have `LONG`.
-pub(in crate::kernels) struct Binder<V, const N: usize, const SHORT: usize, const LONG: usize> {
-    lanes: V,
-    modulus: Modulus,
+pub(in crate::kernels) struct Binder<
+    V: Lanes,
+    const N: usize,
+    const SHORT: usize,
+    const LONG: usize,
+> {
+    lanes: &'static InLimbs<V, N>,
     multipliers: Multipliers<[u64; N], N, LONG>,
 }
 
 impl<V: Lanes, const N: usize, const SHORT: usize, const LONG: usize> Binder<V, N, SHORT, LONG> {
-    pub(super) fn new(lanes: V, field: Pasta, weights: &[Words]) -> Self {
+    pub(super) fn new(lanes: &'static InLimbs<V, N>, field: Pasta, weights: &[Words]) -> Self {
         let bits = V::BITS as u32;
         Self {
             lanes,
-            modulus: field.modulus(),
             multipliers: Multipliers::new(field, weights, bits, bits, limbs::split::<V, N>),
         }
     }
@@ -58,29 +62,20 @@ impl<V: Lanes, const N: usize, const SHORT: usize, const LONG: usize> Binder<V, 
 
     /// `low + r·(high − low)`.
     fn bind_pairs(&self, values: &[Words], challenge: &[[u64; N]; N], out: &mut [Words]) {
-        let (lanes, modulus) = (self.lanes, limbs::split::<V, N>(self.modulus.words()));
+        let field = self.lanes;
         let pieces = out
             .chunks_exact_mut(V::COUNT)
             .zip(values.chunks_exact(2 * V::COUNT));
-        lanes.enable(
+        field.enable(
             #[inline(always)]
             || {
-                let (reducer, modulus) = (
-                    Reducer::new(lanes, self.modulus),
-                    limbs::splat(lanes, &modulus),
-                );
                 for (out, values) in pieces {
-                    let (low, high) = (
-                        Words::load(lanes, values, 2),
-                        Words::load(lanes, &values[1..], 2),
-                    );
-                    let slope = limbs::carry(limbs::sub(limbs::add(high, modulus), low));
+                    let low = Words::load(field.lanes(), values, 2);
+                    let high = Words::load(field.lanes(), &values[1..], 2);
+                    let slope = field.carry(field.offset(field.sub(high, low)));
                     let mut sum = starting_at(low);
                     add_row(&mut sum, &slope, challenge);
-                    if V::PRODUCTS.is_some() {
-                        sum.settle();
-                    }
-                    store(sum, &reducer, out);
+                    store(field, sum, out);
                 }
             },
         );
@@ -93,15 +88,15 @@ impl<V: Lanes, const N: usize, const SHORT: usize, const LONG: usize> Binder<V, 
         start: [u64; N],
         out: &mut [Words],
     ) {
-        let (lanes, rows) = (self.lanes, multipliers.len());
-        let batch = V::PRODUCTS.map_or(rows, |count| count * N / L);
+        let (field, lanes) = (self.lanes, self.lanes.lanes());
+        let rows = multipliers.len();
+        let batch = products_between_carries::<V>() * N / L;
         let pieces = out
             .chunks_exact_mut(V::COUNT)
             .zip(values.chunks_exact(rows * V::COUNT));
         lanes.enable(
             #[inline(always)]
             || {
-                let reducer = Reducer::new(lanes, self.modulus);
                 for (out, values) in pieces {
                     let (mut sum, mut row) = (starting_at(limbs::splat(lanes, &start)), 0);
                     for multipliers in multipliers.chunks(batch) {
@@ -113,11 +108,11 @@ impl<V: Lanes, const N: usize, const SHORT: usize, const LONG: usize> Binder<V, 
                             );
                             row += 1;
                         }
-                        if V::PRODUCTS.is_some() {
+                        if V::IS_NARROW {
                             sum.settle();
                         }
                     }
-                    store(sum, &reducer, out);
+                    store(field, sum, out);
                 }
             },
         );
@@ -145,16 +140,11 @@ fn add_row<V: Lanes, const N: usize, const L: usize>(
 }
 
 #[inline(always)]
-fn store<V: Lanes, const N: usize>(
-    sum: Staggered<V, N>,
-    reducer: &Reducer<V, N>,
-    out: &mut [Words],
-) {
-    let mut wide = sum.join();
-    reducer.clear_limb(wide.as_flattened_mut());
-    let mut result = wide[0];
-    result.copy_from_slice(&wide.as_flattened()[1..=N]);
-    V::store_words(limbs::to_words(reducer.canonical(result)), out);
+fn store<V: Lanes, const N: usize>(field: &InLimbs<V, N>, sum: Staggered<V, N>, out: &mut [Words]) {
+    let out = &mut out[..V::COUNT];
+    field.store(field.reduce_shifted(sum.join()), |lane, value| {
+        out[lane] = value
+    });
 }
 
 /// A type whose values, raised to be unsigned, can be read as limbs.
@@ -165,28 +155,33 @@ trait Unsigned: Sized {
 impl Unsigned for Words {
     #[inline(always)]
     fn load<V: Lanes, const L: usize>(lanes: V, values: &[Self], stride: usize) -> [V; L] {
-        limbs::from_words(&lanes.gather_words(values, stride), 0)
+        limbs::from_words(&lanes.load_words(strided(values, stride, V::COUNT)), 0)
     }
 }
 
 impl Unsigned for u64 {
     #[inline(always)]
     fn load<V: Lanes, const L: usize>(lanes: V, values: &[Self], stride: usize) -> [V; L] {
-        limbs::from_words(&[lanes.gather(values, stride, 0)], 0)
+        let value = strided(values, stride, V::COUNT);
+        limbs::from_words(&[lanes.tabulate(|lane| *value(lane))], 0)
     }
 }
 
 impl Unsigned for i64 {
     #[inline(always)]
     fn load<V: Lanes, const L: usize>(lanes: V, values: &[Self], stride: usize) -> [V; L] {
-        limbs::from_words(&[lanes.gather(values, stride, 0) ^ lanes.splat(1 << 63)], 0)
+        let value = strided(values, stride, V::COUNT);
+        let word = lanes.tabulate(|lane| value(lane).cast_unsigned());
+        limbs::from_words(&[word ^ lanes.splat(1 << 63)], 0)
     }
 }
 
 impl Unsigned for i128 {
     #[inline(always)]
     fn load<V: Lanes, const L: usize>(lanes: V, values: &[Self], stride: usize) -> [V; L] {
-        let high = lanes.gather(values, stride, 1) ^ lanes.splat(1 << 63);
-        limbs::from_words(&[lanes.gather(values, stride, 0), high], 0)
+        let value = strided(values, stride, V::COUNT);
+        let low = lanes.tabulate(|lane| *value(lane) as u64);
+        let high = lanes.tabulate(|lane| (*value(lane) >> 64) as u64);
+        limbs::from_words(&[low, high ^ lanes.splat(1 << 63)], 0)
     }
 }

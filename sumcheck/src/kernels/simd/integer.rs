@@ -1,10 +1,10 @@
 //! Programs on tight integers modulo `2^(L·BITS)` (§5.1). The last limb's upper bits mean nothing.
 
-use super::field;
-use super::lanes::Lanes;
-use super::limbs::{self, Staggered, Wide};
-use crate::kernels::machine::{Machine, Terms};
-use crate::pasta::Words;
+use prime_lanes::lanes::{Lanes, strided};
+use prime_lanes::limbs::{self, Staggered, Wide};
+use prime_lanes::program::{Machine, Terms};
+use prime_lanes::{Words, stored, unrolled};
+
 use crate::witness::Integers;
 
 pub(super) struct Wrapping<'a, V, const N: usize, const L: usize> {
@@ -22,15 +22,22 @@ impl<V: Lanes, const N: usize, const L: usize> Wrapping<'_, V, N, L> {
     fn gather(&self, column: Integers<'_>, row: usize, stride: usize) -> [V; 2] {
         let lanes = self.lanes;
         match column {
-            Integers::U64(values) => [lanes.gather(&values[row..], stride, 0), lanes.splat(0)],
+            Integers::U64(values) => {
+                let value = strided(&values[row..], stride, V::COUNT);
+                [lanes.tabulate(|lane| *value(lane)), lanes.splat(0)]
+            }
             Integers::I64(values) => {
-                let low = lanes.gather(&values[row..], stride, 0);
+                let value = strided(&values[row..], stride, V::COUNT);
+                let low = lanes.tabulate(|lane| value(lane).cast_unsigned());
                 [low, low.right_signed(63)]
             }
-            Integers::I128(values) => [
-                lanes.gather(&values[row..], stride, 0),
-                lanes.gather(&values[row..], stride, 1),
-            ],
+            Integers::I128(values) => {
+                let value = strided(&values[row..], stride, V::COUNT);
+                [
+                    lanes.tabulate(|lane| *value(lane) as u64),
+                    lanes.tabulate(|lane| (*value(lane) >> 64) as u64),
+                ]
+            }
         }
     }
 }
@@ -59,7 +66,14 @@ impl<V: Lanes, const N: usize, const L: usize> Machine for Wrapping<'_, V, N, L>
 
     #[inline(always)]
     fn weight(&self, group: usize) -> Option<[V; N]> {
-        Some(field::load(self.lanes, &self.weights?[group..], 1))
+        let words = self
+            .lanes
+            .load_words(strided(&self.weights?[group..], 1, V::COUNT));
+        // Times R. For Pasta's moduli that is below R/3.
+        Some(limbs::from_words(
+            &words,
+            N as u64 * V::BITS - stored::SCALE_BITS as u64,
+        ))
     }
 
     #[inline(always)]

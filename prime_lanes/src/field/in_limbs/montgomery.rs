@@ -1,0 +1,309 @@
+//! Montgomery's product. N times, a multiple of p clears the lowest limb, which divides by R.
+//!
+//! A product of nine limbs is some 400 instructions. It is compiled once for each [`Shape`] of
+//! modulus and called through a pointer, which keeps every kernel small and of one shape. A product
+//! of five limbs is short, and is inlined.
+
+use super::constant;
+use super::reducer::Reducer;
+use crate::lanes::Lanes;
+use crate::limbs::{self, Wide};
+use crate::{Modulus, bounds, words};
+
+#[derive(Debug)]
+pub(super) struct Montgomery<V, const N: usize> {
+    modulus: [V; N],
+    /// `−1/p mod 2^BITS`.
+    inverse: V,
+    is_like_pasta: bool,
+    /// c, where `p = 2^k − c` and k is p's length.
+    shortfall: [V; N],
+    /// `2^k`, as a value of the top limb.
+    power: V,
+    compiled: Compiled<V, N>,
+}
+
+/// The long operations, for one shape.
+#[derive(Debug)]
+struct Compiled<V, const N: usize> {
+    multiply: fn(&Montgomery<V, N>, &[V; N], &[V; N]) -> [V; N],
+    square: fn(&Montgomery<V, N>, &[V; N]) -> [V; N],
+    add_product: fn(&mut Wide<V, N>, &[V; N], &[V; N]),
+    divide: fn(&Montgomery<V, N>, &Wide<V, N>) -> [V; N],
+}
+
+impl<V: Lanes, const N: usize> Compiled<V, N> {
+    #[rustfmt::skip]
+    fn of<S: Shape>() -> Self {
+        Self {
+            multiply: |field, a, b| a[0].enable(#[inline(always)] || field.multiply_as::<S>(a, b)),
+            square: |field, a| a[0].enable(#[inline(always)] || field.square_as::<S>(a)),
+            add_product,
+            divide: |field, x| x[0][0].enable(#[inline(always)] || field.divide_as::<S>(*x)),
+        }
+    }
+}
+
+fn add_product<V: Lanes, const N: usize>(sum: &mut Wide<V, N>, a: &[V; N], b: &[V; N]) {
+    a[0].enable(
+        #[inline(always)]
+        || {
+            let mut total = *sum;
+            limbs::add_product(&mut total, a, b);
+            *sum = total;
+        },
+    );
+}
+
+impl<V: Lanes, const N: usize> Montgomery<V, N> {
+    /// Whether the long operations are called, and not inlined. Calls make a debug build shorter.
+    const CALLS: bool = V::IS_NARROW || cfg!(debug_assertions);
+
+    pub(super) fn new(lanes: V, modulus: &Modulus) -> Self {
+        let length = words::bit_length(modulus.words());
+        let shortfall = modulus.power_of_two(length);
+        let shortfall_limbs = words::bit_length(shortfall).div_ceil(V::BITS as usize);
+        let top_bits = length.checked_sub((N - 1) * V::BITS as usize);
+        let compiled = if const { V::IS_NARROW } {
+            match (top_bits, shortfall_limbs) {
+                _ if modulus.is_like_pasta() => Compiled::of::<Pasta>(),
+                (Some(_), ..=2) => Compiled::of::<BelowPower<2>>(),
+                (Some(_), ..=5) => Compiled::of::<BelowPower<5>>(),
+                _ => Compiled::of::<General>(),
+            }
+        } else {
+            Compiled::of::<Tested>()
+        };
+        Self {
+            modulus: constant(lanes, modulus.words()),
+            inverse: lanes.splat(modulus.negated_inverse() % (1 << V::BITS)),
+            is_like_pasta: modulus.is_like_pasta(),
+            shortfall: constant(lanes, shortfall),
+            power: lanes.splat(1 << top_bits.unwrap_or(0)),
+            compiled,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn modulus(&self) -> [V; N] {
+        self.modulus
+    }
+
+    /// `a·b/R`, for tight a and b.
+    #[inline(always)]
+    pub(super) fn multiply(&self, a: &[V; N], b: &[V; N]) -> [V; N] {
+        match Self::CALLS {
+            true => (self.compiled.multiply)(self, a, b),
+            false => self.multiply_as::<Tested>(a, b),
+        }
+    }
+
+    /// `a²/R`, for a tight a.
+    #[inline(always)]
+    pub(super) fn square(&self, a: &[V; N]) -> [V; N] {
+        match Self::CALLS {
+            true => (self.compiled.square)(self, a),
+            false => self.square_as::<Tested>(a),
+        }
+    }
+
+    /// Adds `a·b`, for tight a and b.
+    #[inline(always)]
+    pub(super) fn add_product(&self, sum: &mut Wide<V, N>, a: &[V; N], b: &[V; N]) {
+        match Self::CALLS {
+            true => (self.compiled.add_product)(sum, a, b),
+            false => limbs::add_product(sum, a, b),
+        }
+    }
+
+    /// `x/R`, for a sum of at most six products. Their limbs are below `54·2^58`, and every shape
+    /// adds less than `9.1·2^58`.
+    #[inline(always)]
+    pub(super) fn divide(&self, x: &Wide<V, N>) -> [V; N] {
+        match Self::CALLS {
+            true => (self.compiled.divide)(self, x),
+            false => self.divide_as::<Tested>(*x),
+        }
+    }
+
+    /// As [`Shape::clear_limb`], for any modulus.
+    #[inline(always)]
+    pub(super) fn clear_limb(&self, x: &mut [V]) {
+        Tested::clear_limb(self, x);
+    }
+
+    #[inline(always)]
+    fn multiply_as<S: Shape>(&self, a: &[V; N], b: &[V; N]) -> [V; N] {
+        debug_assert!(bounds::are_below(a, V::BITS) && bounds::are_below(b, V::BITS));
+        let mut sum = [[a[0].splat(0); N]; 2];
+        let x = sum.as_flattened_mut();
+        unrolled!(i < N, {
+            limbs::add_row(&mut x[i..], a[i], b);
+            self.clear_limb_as::<S>(x, i);
+        });
+        top_half::<S, V, N>(sum)
+    }
+
+    /// Each product of two different limbs is computed once.
+    #[inline(always)]
+    fn square_as<S: Shape>(&self, a: &[V; N]) -> [V; N] {
+        debug_assert!(bounds::are_below(a, V::BITS));
+        let mut sum = [[a[0].splat(0); N]; 2];
+        let x = sum.as_flattened_mut();
+        if V::IS_NARROW {
+            unrolled!(i < N, {
+                let doubled = a[i] + a[i];
+                limbs::add_limb_product(&mut x[2 * i..], a[i], a[i]);
+                unrolled!(
+                    j < N,
+                    if i < j {
+                        limbs::add_limb_product(&mut x[i + j..], doubled, a[j]);
+                    }
+                );
+                self.clear_limb_as::<S>(x, i);
+            });
+            return top_half::<S, V, N>(sum);
+        }
+        // A wide limb has no room to be doubled, so the sums are.
+        unrolled!(i < N, {
+            unrolled!(
+                j < N,
+                if i < j {
+                    limbs::add_limb_product(&mut x[i + j..], a[i], a[j]);
+                }
+            );
+        });
+        unrolled!(i < N, {
+            x[2 * i] = x[2 * i] + x[2 * i];
+            x[2 * i + 1] = x[2 * i + 1] + x[2 * i + 1];
+            limbs::add_limb_product(&mut x[2 * i..], a[i], a[i]);
+        });
+        self.divide_as::<S>(sum)
+    }
+
+    #[inline(always)]
+    fn divide_as<S: Shape>(&self, mut sum: Wide<V, N>) -> [V; N] {
+        unrolled!(i < N, self.clear_limb_as::<S>(sum.as_flattened_mut(), i));
+        top_half::<S, V, N>(sum)
+    }
+
+    #[inline(always)]
+    fn clear_limb_as<S: Shape>(&self, x: &mut [V], i: usize) {
+        x[i] = x[i] + x[i].splat(loan::<S, V>(i));
+        S::clear_limb(self, &mut x[i..]);
+    }
+
+    /// What p is multiplied by to clear this limb.
+    #[inline(always)]
+    fn factor(&self, limb: V) -> V {
+        let product = limb.splat(0).add_low(limb, self.inverse);
+        if V::IS_NARROW {
+            product.limb()
+        } else {
+            product
+        }
+    }
+}
+
+/// What limb i borrows from the next, less what it lends to the one before.
+#[inline(always)]
+fn loan<S: Shape, V: Lanes>(i: usize) -> u64 {
+    if i == 0 {
+        S::BORROWED
+    } else {
+        S::BORROWED - (S::BORROWED >> V::BITS)
+    }
+}
+
+/// The high limbs, tight.
+#[inline(always)]
+fn top_half<S: Shape, V: Lanes, const N: usize>([_, mut top]: Wide<V, N>) -> [V; N] {
+    unrolled!(i < N, top[i] = top[i] + top[i].splat(loan::<S, V>(N + i)));
+    // The last limb borrows from none.
+    top[N - 1] = top[N - 1] - top[0].splat(S::BORROWED);
+    limbs::carry_unsigned(&mut top);
+    debug_assert!(
+        bounds::are_below(&top, V::BITS),
+        "the product is not below R"
+    );
+    top
+}
+
+/// A kind of modulus, and the cheapest way to add its multiples.
+trait Shape {
+    /// What each limb must borrow from the next, so that it stays unsigned.
+    const BORROWED: u64 = 0;
+
+    /// Adds the multiple of p that clears `x[0]`, and moves that limb's carry to `x[1]`.
+    fn clear_limb<V: Lanes, const N: usize>(field: &Montgomery<V, N>, x: &mut [V]);
+}
+
+/// Any odd modulus, such as BN254's.
+struct General;
+
+impl Shape for General {
+    #[inline(always)]
+    fn clear_limb<V: Lanes, const N: usize>(field: &Montgomery<V, N>, x: &mut [V]) {
+        limbs::add_row(x, field.factor(x[0]), &field.modulus);
+        x[1] = x[1] + x[0].right(V::BITS);
+    }
+}
+
+/// Any odd modulus, with a branch that skips the zero limbs of Pasta's.
+struct Tested;
+
+impl Shape for Tested {
+    #[inline(always)]
+    fn clear_limb<V: Lanes, const N: usize>(field: &Montgomery<V, N>, x: &mut [V]) {
+        let factor = field.factor(x[0]);
+        unrolled!(
+            j < N,
+            if j < Reducer::<V, N>::BELOW_GAP || j == N - 1 || !field.is_like_pasta {
+                limbs::add_limb_product(&mut x[j..], factor, field.modulus[j]);
+            }
+        );
+        x[1] = x[1] + x[0].right(V::BITS);
+    }
+}
+
+/// `2^254 + c`, in narrow limbs. The first is 1, the last is a power of two, and three are zero.
+struct Pasta;
+
+impl Shape for Pasta {
+    #[inline(always)]
+    fn clear_limb<V: Lanes, const N: usize>(field: &Montgomery<V, N>, x: &mut [V]) {
+        // The factor is −x mod 2^BITS, and adding it rounds x up.
+        let mask = x[0].splat((1 << V::BITS) - 1);
+        let rounded = (x[0] + mask).pinned();
+        let factor = (rounded ^ mask) & mask;
+        x[1] = x[1] + rounded.right(V::BITS);
+        unrolled!(
+            j < N,
+            if 0 < j && j < Reducer::<V, N>::BELOW_GAP {
+                limbs::add_limb_product(&mut x[j..], factor, field.modulus[j]);
+            }
+        );
+        x[N - 1] = (x[N - 1] + factor.left(254 % V::BITS)).pinned();
+    }
+}
+
+/// `2^k − c`, where c has at most `LIMBS ≤ 5` narrow limbs. Two hold the c of secp256k1's coordinates
+/// and of `2^255 − 19`. Five hold that of secp256k1's scalars and of Selene's coordinates.
+struct BelowPower<const LIMBS: usize>;
+
+impl<const LIMBS: usize> Shape for BelowPower<LIMBS> {
+    /// A limb loses at most five products, each below `2^58`.
+    const BORROWED: u64 = 1 << 61;
+
+    #[inline(always)]
+    fn clear_limb<V: Lanes, const N: usize>(field: &Montgomery<V, N>, x: &mut [V]) {
+        let factor = field.factor(x[0]);
+        let zero = factor.splat(0);
+        unrolled!(
+            j < LIMBS,
+            x[j] = (x[j] - zero.add_low(factor, field.shortfall[j])).pinned()
+        );
+        limbs::add_limb_product(&mut x[N - 1..], factor, field.power);
+        x[1] = x[1] + x[0].right(V::BITS);
+    }
+}

@@ -1,0 +1,221 @@
+//! Programs in a field, with one group in each lane.
+//!
+//! Columns, weights, scalars and results are least residues of `x·2^256`, as Pasta's elements are
+//! stored. A register holds a tight residue of `x·R`, which is at most `32·p` and below `R/3`.
+
+use super::machine::Run;
+use super::{Machine, Operands, Program, Quadratic, Rotated, Side, Terms};
+use crate::lanes::strided;
+use crate::{AnyField, LaneField, Words, dispatch};
+
+/// Integers that are congruent to the program's sums times `R²`, over the first `groups` groups.
+/// Their number is a multiple of the field's width, and at most 400 times it unless limbs are narrow.
+pub fn sums(
+    field: &AnyField,
+    program: &Program,
+    groups: usize,
+    columns: &[Rotated<'_, Words>],
+    weights: Option<&[Words]>,
+) -> Vec<[u64; 9]> {
+    let job = Job {
+        program,
+        scalars: &[],
+        columns,
+        weights,
+        first: 0,
+        groups,
+    };
+    dispatch!(field, field => job.run(field, &mut []))
+}
+
+/// Writes the program's result for the groups from `first` on. Their number is a multiple of the
+/// field's width.
+pub fn results(
+    field: &AnyField,
+    program: &Program,
+    scalars: &[Words],
+    columns: &[Rotated<'_, Words>],
+    first: usize,
+    out: &mut [Words],
+) {
+    let job = Job {
+        program,
+        scalars,
+        columns,
+        weights: None,
+        first,
+        groups: out.len(),
+    };
+    dispatch!(field, field => job.run(field, out));
+}
+
+pub(crate) struct Job<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) scalars: &'a [Words],
+    pub(crate) columns: &'a [Rotated<'a, Words>],
+    pub(crate) weights: Option<&'a [Words]>,
+    pub(crate) first: usize,
+    pub(crate) groups: usize,
+}
+
+impl Job<'_> {
+    /// Writes any results, and returns the sums. One copy of this long code serves both.
+    #[inline(never)]
+    pub(crate) fn run<A: LaneField>(&self, field: &A, out: &mut [Words]) -> Vec<[u64; 9]> {
+        field.enable(
+            #[inline(always)]
+            || {
+                let machine = OnLanes { field, job: self };
+                let mut scalars = Vec::with_capacity(self.scalars.len());
+                for scalar in self.scalars {
+                    scalars.push(field.load_scaled(|_| scalar));
+                }
+                let mut run = Run::new(&machine, self.program, &scalars, self.groups);
+                let stored_one = field.splat(field.modulus().stored_one());
+                for start in (0..self.groups).step_by(run.groups_at_once()) {
+                    run.strip(self.first + start);
+                    for (i, result) in run.results().iter().enumerate() {
+                        let stored = field.multiply(result, &stored_one);
+                        field.write(stored, &mut out[start + i * A::WIDTH..]);
+                    }
+                }
+                let mut totals = Vec::with_capacity(run.sums.len());
+                for sum in &run.sums {
+                    totals.push(field.total(sum));
+                }
+                totals
+            },
+        )
+    }
+}
+
+struct OnLanes<'a, A> {
+    field: &'a A,
+    job: &'a Job<'a>,
+}
+
+impl<A: LaneField> OnLanes<'_, A> {
+    /// Needs at least one product. Gives a tight element of at most `6·32·p/3 + p = 65·p`. From one
+    /// product it is below `R/9 + p` and `12·p`, so it is fit for a register.
+    #[inline(always)]
+    fn products(&self, side: &Side, operands: &Operands<'_, A::Element>) -> A::Element {
+        match side.products[..] {
+            [[a, b]] if a == b => self.field.square(operands.get(a)),
+            [[a, b]] => self.field.multiply(operands.get(a), operands.get(b)),
+            _ => {
+                let pairs = side.products.iter();
+                self.field
+                    .dot(pairs.map(|&[a, b]| [operands.get(a), operands.get(b)]))
+            }
+        }
+    }
+}
+
+impl<A: LaneField> Machine for OnLanes<'_, A> {
+    const LANES: usize = A::WIDTH;
+    type Value = A::Element;
+    type Weight = A::Element;
+    type Sum = A::Sum;
+
+    #[inline(always)]
+    fn zeros(&self) -> (A::Element, A::Element, A::Sum) {
+        let zero = self.field.splat([0; 4]);
+        (zero, zero, self.field.empty_sum())
+    }
+
+    #[inline(always)]
+    fn load(&self, column: usize, row: usize, stride: usize, out: &mut [A::Element]) {
+        let (values, rotation) = self.job.columns[column];
+        let mut row = row + rotation;
+        for out in out {
+            if row >= values.len() {
+                row %= values.len();
+            }
+            *out = match row + (A::WIDTH - 1) * stride < values.len() {
+                true => self
+                    .field
+                    .load_scaled(strided(&values[row..], stride, A::WIDTH)),
+                false => self
+                    .field
+                    .load_scaled(|lane| &values[(row + lane * stride) % values.len()]),
+            };
+            row += A::WIDTH * stride;
+        }
+    }
+
+    #[inline(always)]
+    fn weight(&self, group: usize) -> Option<A::Element> {
+        let weights = strided(&self.job.weights?[group..], 1, A::WIDTH);
+        Some(self.field.load_scaled(weights))
+    }
+
+    #[inline(always)]
+    fn add(&self, &a: &A::Element, &b: &A::Element) -> A::Element {
+        self.field.reduce(self.field.add(a, b))
+    }
+
+    #[inline(always)]
+    fn sub(&self, &a: &A::Element, &b: &A::Element) -> A::Element {
+        self.field.reduce(self.field.sub(a, b))
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &A::Element, b: &A::Element) -> A::Element {
+        self.field.multiply(a, b)
+    }
+
+    #[inline(always)]
+    fn combine(
+        &self,
+        added: Terms<'_, A::Element>,
+        subtracted: Terms<'_, A::Element>,
+    ) -> A::Element {
+        self.field.combine(added, subtracted)
+    }
+
+    /// Sixteen values add up to at most `512·p`, which can be reduced.
+    #[inline(always)]
+    fn sum(&self, sum: &mut A::Sum, a: &[A::Element]) {
+        let mut total = self.zeros().0;
+        for few in a.chunks(16) {
+            for &value in few {
+                total = self.field.add(total, value);
+            }
+            total = self.field.reduce(total);
+        }
+        self.sum_products(sum, &[total], &[self.field.one()]);
+    }
+
+    #[inline(always)]
+    fn sum_weighted(&self, sum: &mut A::Sum, a: &[A::Element], weights: &[A::Element]) {
+        self.sum_products(sum, a, weights);
+    }
+
+    #[inline(always)]
+    fn sum_products(&self, sum: &mut A::Sum, a: &[A::Element], b: &[A::Element]) {
+        self.field.add_products(sum, a, b);
+    }
+
+    #[inline(always)]
+    fn quadratic(&self, quadratic: &Quadratic, operands: Operands<'_, A::Element>) -> A::Element {
+        let Quadratic { added, subtracted } = quadratic;
+        let mut total = self.zeros().0;
+        if !added.products.is_empty() {
+            total = self.products(added, &operands);
+            let others = added.values.len() + subtracted.values.len() + subtracted.products.len();
+            if added.products.len() == 1 && others == 0 {
+                return total;
+            }
+        }
+        if !subtracted.products.is_empty() {
+            total = self.field.sub(total, self.products(subtracted, &operands));
+        }
+        for &value in &added.values {
+            total = self.field.add(total, *operands.get(value));
+        }
+        for &value in &subtracted.values {
+            total = self.field.sub(total, *operands.get(value));
+        }
+        self.field.reduce(total)
+    }
+}
