@@ -6,6 +6,7 @@ pub mod fields;
 mod hash;
 mod parameters;
 mod point;
+mod sums;
 
 pub use curves::{ed25519, helios, secp256k1, secq256k1, selene};
 pub use hash::EmptyTag;

@@ -58,6 +58,8 @@ pub struct Endomorphism<P: Parameters> {
     pub zeta: P::Base,
     /// λ, among the scalars.
     pub lambda: P::Scalar,
+    /// A and B, where A = B·λ and A² + A·B + B² is the order.
+    pub(crate) kernel: [u128; 2],
 }
 
 /// The types of the hidden items, which other crates cannot name.

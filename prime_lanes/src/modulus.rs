@@ -13,13 +13,9 @@ pub struct Modulus {
 impl Modulus {
     /// `None` for 1 and for an even number.
     pub fn new(words: Words) -> Option<Self> {
-        // Each step of Newton's iteration doubles the correct bits, and p is its own inverse modulo 8.
-        let step = |inverse: u64, _| {
-            inverse.wrapping_mul(2u64.wrapping_sub(words[0].wrapping_mul(inverse)))
-        };
         (words[0] % 2 == 1 && words != [1, 0, 0, 0]).then(|| Self {
             words,
-            negated_inverse: (0..5).fold(words[0], step).wrapping_neg(),
+            negated_inverse: words::negated_inverse(words[0]),
             stored_one: words::divide_shifted([1, 0, 0, 0], 256, words).1,
         })
     }
@@ -62,15 +58,12 @@ impl Modulus {
     /// `a + b mod p`, for `a, b < p`.
     #[inline(always)]
     pub fn add(&self, a: Words, b: Words) -> Words {
-        let (sum, overflowed) = words::overflowing_add(a, b);
-        let (reduced, borrowed) = words::subtract(sum, self.words);
-        words::select(borrowed & !overflowed, sum, reduced)
+        words::add_modulo(self.words, a, b)
     }
 
     /// `a − b mod p`, for `a, b < p`.
     #[inline(always)]
     pub fn subtract(&self, a: Words, b: Words) -> Words {
-        let (difference, is_negative) = words::subtract(a, b);
-        words::add(difference, words::select(is_negative, self.words, [0; 4]))
+        words::subtract_modulo(self.words, a, b)
     }
 }

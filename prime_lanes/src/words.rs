@@ -69,6 +69,65 @@ pub fn select<const N: usize>(
     if_false
 }
 
+/// `a + b mod p`, for `a, b < p`.
+#[inline(always)]
+pub fn add_modulo(p: Words, a: Words, b: Words) -> Words {
+    let (sum, overflowed) = overflowing_add(a, b);
+    reduce_once(p, sum, overflowed)
+}
+
+/// `a − b mod p`, for `a, b < p`.
+#[inline(always)]
+pub fn subtract_modulo(p: Words, a: Words, b: Words) -> Words {
+    let (difference, is_negative) = subtract(a, b);
+    add(difference, select(is_negative, p, [0; 4]))
+}
+
+/// `a·b/2^256 mod p`, for `a < p`, by Montgomery's method. `inverse` is [`negated_inverse`] of `p[0]`.
+///
+/// For each word of b, t becomes `(t + a·word + m·p)/2^64`, where m makes that exact. So `t < 2·p`.
+#[inline(always)]
+pub fn montgomery_product(p: Words, inverse: u64, a: Words, b: Words) -> Words {
+    let mut t = [0; 4];
+    let mut overflowed = false;
+    unrolled!(i < 4, {
+        let (sum, product_top) = add_multiple(t, a, b[i]);
+        let (sum, multiple_top) = add_multiple(sum, p, sum[0].wrapping_mul(inverse));
+        let top;
+        (top, overflowed) = product_top.carrying_add(multiple_top, overflowed);
+        t = [sum[1], sum[2], sum[3], top];
+    });
+    reduce_once(p, t, overflowed)
+}
+
+/// `sum + a·factor`, as its low words and a fifth.
+#[inline(always)]
+fn add_multiple(mut sum: Words, a: Words, factor: u64) -> (Words, u64) {
+    let mut carry = 0;
+    unrolled!(
+        i < 4,
+        (sum[i], carry) = a[i].carrying_mul_add(factor, sum[i], carry)
+    );
+    (sum, carry)
+}
+
+/// The least residue of `low + 2^256·overflowed`, which is below `2·p`.
+#[inline(always)]
+fn reduce_once(p: Words, low: Words, overflowed: bool) -> Words {
+    let (reduced, borrowed) = subtract(low, p);
+    select(borrowed & !overflowed, low, reduced)
+}
+
+/// `−1/odd mod 2^64`, by Newton's method: each step doubles the number of right bits.
+pub const fn negated_inverse(odd: u64) -> u64 {
+    assert!(odd % 2 == 1);
+    let mut inverse = 1u64;
+    while inverse.wrapping_mul(odd) != 1 {
+        inverse = inverse.wrapping_mul(2u64.wrapping_sub(inverse.wrapping_mul(odd)));
+    }
+    inverse.wrapping_neg()
+}
+
 /// The 64 bits from `first` up. Those past the last word are zero.
 #[inline(always)]
 pub fn bits_from(words: &[u64], first: usize) -> u64 {

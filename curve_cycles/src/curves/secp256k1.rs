@@ -53,6 +53,10 @@ impl Parameters for Secp256k1 {
         Some(Endomorphism {
             zeta: constant(ZETA),
             lambda: constant(LAMBDA),
+            kernel: [
+                0x3086d221a7d46bcde86c90e49284eb15,
+                0xe4437ed6010e88286f547fa90abfe4c3,
+            ],
         })
     }
 

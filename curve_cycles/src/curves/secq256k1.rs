@@ -57,6 +57,10 @@ impl Parameters for Secq256k1 {
         Some(Endomorphism {
             zeta: constant(secp256k1::LAMBDA),
             lambda: constant(secp256k1::ZETA),
+            kernel: [
+                0x3086d221a7d46bcde86c90e49284eb16,
+                0xe4437ed6010e88286f547fa90abfe4c3,
+            ],
         })
     }
 

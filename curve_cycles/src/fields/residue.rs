@@ -2,7 +2,6 @@
 //!
 //! The fields' own types guard their timing at a price: there a sum costs half a product.
 
-use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -33,7 +32,7 @@ impl<F: Coordinate> Residue<F> {
 
     #[inline(always)]
     pub(super) fn new(words: Words) -> Self {
-        debug_assert!(words::sub(words, Self::P).1, "not below the modulus");
+        debug_assert!(words::is_less(words, Self::P), "not below the modulus");
         Self(words, PhantomData)
     }
 
@@ -55,20 +54,6 @@ impl<F: Coordinate> Residue<F> {
     pub(crate) fn inverse_vartime(self) -> Option<Self> {
         F::from_residue(self).inverse_vartime().map(F::to_residue)
     }
-
-    /// Needs low + 2^256·carry below 2p.
-    #[inline(always)]
-    fn reduce_once(low: Words, carry: bool) -> Self {
-        let (less_p, borrow) = words::sub(low, Self::P);
-        Self::select(borrow & !carry, low, less_p)
-    }
-
-    /// Carries are as good as random, so a branch on one would often be mispredicted.
-    #[inline(always)]
-    fn select(condition: bool, if_true: Words, if_false: Words) -> Self {
-        let word = |i: usize| select_unpredictable(condition, if_true[i], if_false[i]);
-        Self::new([word(0), word(1), word(2), word(3)])
-    }
 }
 
 impl<F: Coordinate> Add for Residue<F> {
@@ -76,8 +61,7 @@ impl<F: Coordinate> Add for Residue<F> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        let (sum, carry) = words::add(self.0, other.0);
-        Self::reduce_once(sum, carry)
+        Self::new(words::add_modulo(Self::P, self.0, other.0))
     }
 }
 
@@ -86,9 +70,7 @@ impl<F: Coordinate> Sub for Residue<F> {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        let (difference, borrow) = words::sub(self.0, other.0);
-        let (plus_p, _) = words::add(difference, Self::P);
-        Self::select(borrow, plus_p, difference)
+        Self::new(words::subtract_modulo(Self::P, self.0, other.0))
     }
 }
 
@@ -103,21 +85,15 @@ impl<F: Coordinate> Neg for Residue<F> {
 impl<F: Coordinate> Mul for Residue<F> {
     type Output = Self;
 
-    /// a·b/R. For each word bᵢ, t becomes (t + a·bᵢ + m·p) / 2^64, which stays below 2p.
+    /// a·b/R.
     #[inline]
     fn mul(self, other: Self) -> Self {
-        let mut t = [0; 4];
-        let mut t_carry = false;
-        for word in other.0 {
-            let (sum, product_top) = words::mul_add(self.0, word, t);
-            // This m makes the lowest word zero.
-            let m = sum[0].wrapping_mul(Self::MINUS_ONE_OVER_P);
-            let (sum, multiple_top) = words::mul_add(Self::P, m, sum);
-            let top;
-            (top, t_carry) = product_top.carrying_add(multiple_top, t_carry);
-            t = [sum[1], sum[2], sum[3], top];
-        }
-        Self::reduce_once(t, t_carry)
+        Self::new(words::montgomery_product(
+            Self::P,
+            Self::MINUS_ONE_OVER_P,
+            self.0,
+            other.0,
+        ))
     }
 }
 
@@ -148,7 +124,7 @@ mod tests {
     /// Those whose stored words are each 0, 1 or all ones, their negatives, and random ones.
     fn residues<F: Coordinate>() -> Vec<Residue<F>> {
         let patterns = (0..81).map(|n| [1, 3, 9, 27].map(|place| [0, 1, u64::MAX][n / place % 3]));
-        let edges = patterns.filter(|&words| words::sub(words, Residue::<F>::P).1);
+        let edges = patterns.filter(|&words| words::is_less(words, Residue::<F>::P));
         let mut rng = ChaCha8Rng::seed_from_u64(1);
         edges
             .map(Residue::new)

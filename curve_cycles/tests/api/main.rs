@@ -23,3 +23,4 @@ mod fixtures;
 mod group_law;
 mod hashing;
 mod parameters;
+mod sums;

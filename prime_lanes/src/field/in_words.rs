@@ -23,38 +23,21 @@ impl InWords {
         }
     }
 
-    /// `x/R mod p`, for `x < R·p`.
-    #[inline(always)]
-    fn divide(&self, x: [u64; 8]) -> Words {
-        let [first, second, ..] = self.modulus.words();
+    /// `a·b/R mod p`, for `a < p` and any b.
+    #[inline(never)]
+    fn product(&self, a: &Words, b: &Words) -> Words {
+        let p @ [first, second, ..] = self.modulus.words();
+        let inverse = self.modulus.negated_inverse();
         match self.is_like_pasta {
             // As constants, the last two words cost no multiplication.
-            true => self.divide_modulo([first, second, 0, 1 << 62], x),
-            false => self.divide_modulo(self.modulus.words(), x),
+            true => words::montgomery_product([first, second, 0, 1 << 62], inverse, *a, *b),
+            false => words::montgomery_product(p, inverse, *a, *b),
         }
-    }
-
-    /// Montgomery's reduction: each step adds the multiple of p that clears the lowest word.
-    #[inline(always)]
-    fn divide_modulo(&self, modulus: Words, mut x: [u64; 8]) -> Words {
-        let mut overflowed = false;
-        unrolled!(i < 4, {
-            let factor = x[i].wrapping_mul(self.modulus.negated_inverse());
-            let mut carry = 0;
-            unrolled!(
-                j < 4,
-                (x[i + j], carry) = factor.carrying_mul_add(modulus[j], x[i + j], carry)
-            );
-            (x[i + 4], overflowed) = x[i + 4].carrying_add(carry, overflowed);
-        });
-        let high = [x[4], x[5], x[6], x[7]];
-        let (reduced, borrowed) = words::subtract(high, modulus);
-        words::select(borrowed & !overflowed, high, reduced)
     }
 
     fn weighted_sum<'a>(&self, terms: impl Iterator<Item = (u64, &'a Words)>) -> Words {
         terms.fold([0; 4], |sum, (coefficient, value)| {
-            let coefficient = self.divide(words::multiply(&self.radix_squared, &[coefficient]));
+            let coefficient = self.product(&self.radix_squared, &[coefficient, 0, 0, 0]);
             self.add(sum, self.multiply(&coefficient, value))
         })
     }
@@ -148,9 +131,11 @@ impl LaneField for InWords {
         a
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn multiply(&self, a: &Words, b: &Words) -> Words {
-        self.divide(words::multiply(&self.checked(*a), &self.checked(*b)))
+        self.checked(*a);
+        self.checked(*b);
+        self.product(a, b)
     }
 
     #[inline(always)]
