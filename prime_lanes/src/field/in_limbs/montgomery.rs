@@ -25,6 +25,7 @@ pub(super) struct Montgomery<V, const N: usize> {
 
 /// The long operations, for one shape.
 #[derive(Debug)]
+#[expect(clippy::type_complexity, reason = "each is the type of a method below")]
 struct Compiled<V, const N: usize> {
     multiply: fn(&Montgomery<V, N>, &[V; N], &[V; N]) -> [V; N],
     square: fn(&Montgomery<V, N>, &[V; N]) -> [V; N],
