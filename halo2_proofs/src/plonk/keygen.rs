@@ -8,7 +8,7 @@ use tracing::debug_span;
 use super::layout::lay_out;
 use super::links::{Linking, Links};
 use super::protocol::Protocol;
-use super::prover::Precomputed;
+use super::prover::{Precomputed, Steps};
 use super::{Circuit, ProvingKey, VerifyingKey};
 use crate::arithmetic::CurveAffine;
 use crate::codec::{Hash, hash};
@@ -115,7 +115,12 @@ pub(super) fn complete<C: CurveAffine>(
         );
         vk.make_cache(params, params.generators().lagrange_points());
         vk.cache.prepare();
-        ProvingKey { vk, precomputed }
+        let steps = Steps::new(&precomputed.copies, vk.protocol.usable_rows, params.n());
+        ProvingKey {
+            vk,
+            precomputed,
+            steps,
+        }
     })
 }
 

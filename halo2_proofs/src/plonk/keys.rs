@@ -9,7 +9,7 @@ use halo2_arith::FixedBases;
 
 use super::links::Links;
 use super::protocol::Protocol;
-use super::prover::Precomputed;
+use super::prover::{Precomputed, Steps};
 use crate::arithmetic::CurveAffine;
 use crate::codec::Hash;
 use crate::error::Error;
@@ -44,6 +44,7 @@ pub struct VerifyingKey<C: CurveAffine> {
 pub struct ProvingKey<C: CurveAffine> {
     pub(crate) vk: VerifyingKey<C>,
     pub(crate) precomputed: Precomputed<C::Scalar>,
+    pub(crate) steps: Steps<C>,
 }
 
 /// Everything that defines a verifying key. Its `Debug` text is what the key's digest hashes.

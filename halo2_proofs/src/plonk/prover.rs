@@ -7,6 +7,7 @@ mod phases;
 mod precomputed;
 mod program;
 mod quotient;
+mod steps;
 mod table;
 
 use ff::Field;
@@ -27,6 +28,7 @@ use head_start::HeadStart;
 
 pub(crate) use phases::Opened;
 pub(crate) use precomputed::Precomputed;
+pub(crate) use steps::Steps;
 pub(crate) use table::Table;
 
 /// Beyond this a key keeps no multiples of its points, without which short sums gain too little.
@@ -158,7 +160,7 @@ pub(crate) fn prove<'a, C: CurveAffine, E: EncodedChallenge<C>>(
     hedge: &mut Hedge,
     transcript: &mut impl TranscriptWrite<C, E>,
 ) -> Result<(Opened<'a, C>, LastOpening<C::Scalar>), Error> {
-    let session = &mut phases::Session::new(params, &pk.vk, hedge, transcript);
+    let session = &mut phases::Session::new(params, pk, hedge, transcript);
     let advised = debug_span!("advice").in_scope(|| session.commit_advice(witness, instances))?;
     let permuted = debug_span!("lookups").in_scope(|| session.commit_permuted_lookups(advised))?;
     let multiplied = debug_span!("products").in_scope(|| session.commit_products(permuted))?;

@@ -11,13 +11,14 @@ use halo2_arith::poly::{add_scaled, evaluate, powers};
 use halo2_arith::{parallel, to_affine_vartime};
 use halo2_zkfft::hedge::Hedge;
 
-use super::{HeadStart, Table, Witness, lookup, quotient};
+use super::table::Entry;
+use super::{Steps, Table, Witness, lookup, quotient};
 use crate::arithmetic::{CurveAffine, VartimeBatchInvert};
 use crate::error::Error;
 use crate::frontend::expression::{Challenges, Poly};
 use crate::plonk::protocol::PolyId;
 use crate::plonk::verifier::absorb_statement;
-use crate::plonk::{VerifyingKey, instances};
+use crate::plonk::{ProvingKey, VerifyingKey, instances};
 use crate::poly::commitment::Params;
 use crate::poly::multiopen::{self, LastOpening, Opening};
 use crate::poly::squeeze;
@@ -27,6 +28,7 @@ use crate::transcript::{EncodedChallenge, TranscriptWrite};
 pub(super) struct Session<'s, C: CurveAffine, E, T> {
     params: &'s Params<C>,
     vk: &'s VerifyingKey<C>,
+    steps: Option<&'s Steps<C>>,
     hedge: &'s mut Hedge,
     transcript: &'s mut T,
     commitments: BTreeMap<PolyId, C>,
@@ -67,13 +69,15 @@ where
 {
     pub(super) fn new(
         params: &'s Params<C>,
-        vk: &'s VerifyingKey<C>,
+        pk: &'s ProvingKey<C>,
         hedge: &'s mut Hedge,
         transcript: &'s mut T,
     ) -> Self {
         Self {
             params,
-            vk,
+            vk: &pk.vk,
+            // Other parameters would leave their points in the key, and spoil its later proofs.
+            steps: (params.hash() == pk.vk.params_hash).then_some(&pk.steps),
             hedge,
             transcript,
             commitments: BTreeMap::new(),
@@ -92,7 +96,10 @@ where
         let commitments = instances::commit(self.params, instances);
         absorb_statement(self.vk, &commitments, self.transcript)?;
         let ids = table.protocol.advice(table.circuits);
-        self.commit_columns(ids, &head_starts, &mut table)?;
+        let params = self.params;
+        self.commit_columns(ids, &mut table, |i, column| {
+            Some(head_starts[i].finish(params, &column.values, column.blind))
+        })?;
         let theta = self.challenge();
         Ok(Advised(
             table,
@@ -125,7 +132,7 @@ where
         for (&id, values) in ids.iter().zip(pairs.into_iter().flatten()) {
             table.insert_values(id, values, || self.random());
         }
-        self.commit_columns(ids, &[], &mut table)?;
+        self.commit_columns(ids, &mut table, |_, _| None)?;
         challenges.beta = self.challenge();
         challenges.gamma = self.challenge();
         Ok(Permuted(table, challenges))
@@ -159,7 +166,11 @@ where
                 table.insert_values(product.poly.of(circuit), values, || self.random());
             }
         }
-        self.commit_columns(table.protocol.products(table.circuits), &[], &mut table)?;
+        let (params, steps) = (self.params, self.steps);
+        let ids = table.protocol.products(table.circuits);
+        self.commit_columns(ids, &mut table, |_, column| {
+            steps?.commit(params, &column.values, column.blind)
+        })?;
         table.interpolate();
 
         // The mask hides the quotient's value where the multi-point opening reveals a sum with it.
@@ -237,22 +248,20 @@ where
     }
 
     /// Blinds the columns and sends their commitments. Values make cheaper commitments than
-    /// coefficients, since many are zero.
+    /// coefficients, since many are zero. `shortcut` may know a cheaper way yet to the i-th.
     fn commit_columns(
         &mut self,
         ids: Vec<PolyId>,
-        head_starts: &[HeadStart<C>],
         table: &mut Table<'_, C::Scalar>,
+        shortcut: impl Fn(usize, &Entry<C::Scalar>) -> Option<C::Curve> + Sync,
     ) -> Result<(), Error> {
         ids.iter()
             .for_each(|&id| table.set_blind(id, self.random()));
         let (params, table) = (self.params, &*table);
         let commit = |i: usize| {
             let column = table.get(ids[i]);
-            match head_starts.get(i) {
-                Some(head_start) => head_start.finish(params, &column.values, column.blind),
-                None => params.commit_values(&column.values, column.blind),
-            }
+            let plainly = || params.commit_values(&column.values, column.blind);
+            shortcut(i, column).unwrap_or_else(plainly)
         };
         let points = self.send(&parallel::tabulate(ids.len(), commit))?;
         self.commitments.extend(ids.into_iter().zip(points));

@@ -62,7 +62,7 @@ fn is_accepted(cells: [u64; 2], for_lookup: [u64; 2], for_products: [u64; 2]) ->
     let id = Poly::Advice(0).of(0);
     let witness = super::super::synthesize(&params, &pk, &[circuit], &[&[]], rng).unwrap();
     let mut transcript = Blake2bWrite::<_, _, Challenge255<_>>::init(Vec::new());
-    let mut session = Session::new(&params, &pk.vk, rng, &mut transcript);
+    let mut session = Session::new(&params, &pk, rng, &mut transcript);
 
     let mut advised = session.commit_advice(witness, &[&[]]).unwrap();
     let committed = advised.0.get(id).clone();
