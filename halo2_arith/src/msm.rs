@@ -8,7 +8,7 @@ use crate::vector::Engine;
 use crate::{Weierstrass, parallel};
 
 /// Below this, the curve's own method for short sums is faster.
-const MIN_VECTOR_TERMS: usize = 16;
+const MIN_VECTOR_TERMS: usize = 8;
 /// With fewer sums, too few doublings share each inversion.
 const MIN_VECTOR_SUMS: usize = 12;
 /// Longer sums gain almost nothing from being done whole, and would need more memory.

@@ -32,7 +32,7 @@ pub use builder::{Builder, Value};
 /// Enough rows to hide the cost of dispatch, and few enough that the registers stay in cache.
 const ROWS_AT_ONCE: usize = 8 * LANES;
 /// A kernel sets up its scalars and registers once for each task.
-const MAX_ROWS_PER_TASK: usize = 512;
+const MAX_ROWS_PER_TASK: usize = 128;
 
 /// What a [`Builder`] made.
 #[derive(Clone, Debug)]

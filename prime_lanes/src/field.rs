@@ -52,8 +52,12 @@ pub trait LaneField: Sync {
     fn load_scaled<'a>(&self, value: impl Fn(usize) -> &'a Words) -> Self::Element;
     /// Calls `put(i, value)` for each lane. Needs a tight element below p.
     fn store(&self, a: Self::Element, put: impl FnMut(usize, Words));
-    /// Swaps lane i of element j with lane j of element i, in the first `WIDTH` elements.
-    fn transpose(&self, elements: &mut [Self::Element; MAX_WIDTH]);
+    /// Lane i of `out[j]` becomes lane j of `element(i)`, for i and j below `WIDTH`.
+    fn transpose<'a>(
+        &self,
+        element: impl Fn(usize) -> &'a Self::Element,
+        out: &mut [Self::Element; MAX_WIDTH],
+    );
     /// Whether some lane of a tight element is the integer 0. Other multiples of p do not count.
     fn any_is_zero(&self, a: Self::Element) -> bool;
 
@@ -75,9 +79,9 @@ pub trait LaneField: Sync {
     fn multiply(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;
     /// `multiply(a, a)`.
     fn square(&self, a: &Self::Element) -> Self::Element;
-    /// `Σ a·b/R` over at most [`MAX_PRODUCTS`] pairs, with one reduction. Needs tight elements with
+    /// `out ← Σ a·b/R` over at most [`MAX_PRODUCTS`] pairs, with one reduction. Needs tight elements with
     /// `Σ a·b/R + p ≤ R`, and gives a tight one below that.
-    fn dot<'a>(&self, pairs: impl Iterator<Item = [&'a Self::Element; 2]>) -> Self::Element;
+    fn dot(&self, pairs: &[[&Self::Element; 2]], out: &mut Self::Element);
     /// The difference of two sums of `coefficient·value`, with at most 100 terms in all. Needs tight
     /// values below `R/3`, and gives a tight one below both `R/3` and `5·p`.
     fn combine<'a>(
@@ -92,6 +96,12 @@ pub trait LaneField: Sync {
     fn add_products(&self, sum: &mut Self::Sum, a: &[Self::Element], b: &[Self::Element]);
     /// The sum over all lanes, as an integer.
     fn total(&self, sum: &Self::Sum) -> [u64; 9];
+
+    /// `a ← multiply(a, b)`, which saves two copies on some back ends.
+    #[inline(always)]
+    fn multiply_assign(&self, a: &mut Self::Element, b: &Self::Element) {
+        *a = self.multiply(a, b);
+    }
 
     /// [`load`](Self::load) of the first `WIDTH` values.
     #[inline(always)]

@@ -115,6 +115,28 @@ pub trait Lanes:
         self.low_bits(Self::BITS)
     }
 
+    /// [`enable`](Self::enable) for a short job, whose three references then stay in registers.
+    #[inline(always)]
+    fn enable_on<A: ?Sized, B: ?Sized, C>(
+        self,
+        a: &A,
+        b: &B,
+        out: &mut C,
+        job: impl FnOnce(&A, &B, &mut C),
+    ) {
+        self.enable(
+            #[inline(always)]
+            || job(a, b, out),
+        );
+    }
+
+    /// The value, read from memory again. The compiler would otherwise read it once, find no register
+    /// for it, and keep a copy that may straddle two cache lines.
+    #[inline(always)]
+    fn reread(&self) -> Self {
+        *self
+    }
+
     /// Hides from the compiler how the value was computed. It would otherwise regroup long sums so
     /// that all their terms are alive at once, and keep them in memory.
     #[inline(always)]

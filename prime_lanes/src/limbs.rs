@@ -29,6 +29,14 @@ pub fn splat<V: Lanes, const N: usize>(lanes: V, limbs: &[u64; N]) -> [V; N] {
     vectors
 }
 
+/// A copy, limb by limb. The compiler would call `memcpy` for nine vectors.
+#[inline(always)]
+pub fn copy<V: Lanes, const N: usize>(a: &[V; N]) -> [V; N] {
+    let mut copy = [a[0]; N];
+    unrolled!(i < N, copy[i] = a[i].pinned());
+    copy
+}
+
 /// The first N limbs of `words·2^shift`, tight, for a shift below `BITS`.
 #[inline(always)]
 pub fn from_words<V: Lanes, const N: usize>(words: &[V], shift: u64) -> [V; N] {
@@ -112,7 +120,7 @@ pub fn sub<V: Lanes, const N: usize>(mut a: [V; N], b: [V; N]) -> [V; N] {
 /// Adds `limb·b` to the first `N + 1` limbs of `sum`. All factors are below `2^FACTOR_BITS`.
 #[inline(always)]
 pub fn add_row<V: Lanes, const N: usize>(sum: &mut [V], limb: V, b: &[V; N]) {
-    unrolled!(j < N, add_limb_product(&mut sum[j..], limb, b[j]));
+    unrolled!(j < N, add_limb_product(&mut sum[j..], limb, b[j].reread()));
 }
 
 /// Adds `a·b` to `sum[0] + sum[1]·2^BITS`. Both factors are below `2^FACTOR_BITS`.

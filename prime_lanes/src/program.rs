@@ -29,7 +29,7 @@ pub enum Instruction {
     Mul { to: u32, a: u32, b: u32 },
     /// Takes this entry of [`Program::combinations`].
     Combine { to: u32, combination: u32 },
-    /// Takes this entry of [`Program::quadratics`].
+    /// Takes this entry of [`Program::quadratics`], which does not read `to`.
     Quadratic { to: u32, quadratic: u32 },
     /// Adds a to a sum, times the group's weight if there are weights.
     Sum { slot: u32, a: u32 },

@@ -133,10 +133,19 @@ impl<F: Field> Fuser<'_, F> {
                     });
                     pending.push(Term { value: a, ..term });
                 }
-                _ => terms.push(self.simplified(term)),
+                _ => terms.push(term),
             }
         }
+        // Each side's products are reduced apart, so those that can change sides join the others.
+        let is_fixed = |term: &&Term| matches!(term.factor, Some(Operand::Step(_)));
+        let side = terms
+            .iter()
+            .find(is_fixed)
+            .is_some_and(|term| term.is_negated);
         terms
+            .into_iter()
+            .map(|term| self.simplified(term, side))
+            .collect()
     }
 
     /// How a value is computed, if nothing else uses it.
@@ -159,18 +168,18 @@ impl<F: Field> Fuser<'_, F> {
             )
     }
 
-    /// Moves a sign into a scalar factor, so that the product joins the added ones, and multiplies two scalars.
-    fn simplified(&mut self, term: Term) -> Term {
+    /// Multiplies two scalars, or gives a product with one scalar the sign `is_negated`.
+    fn simplified(&mut self, term: Term, is_negated: bool) -> Term {
         match (term.value, term.factor) {
             (Operand::Scalar(_), factor) => Term {
                 value: self.scaled(term.value, factor),
                 factor: None,
                 ..term
             },
-            (_, Some(factor)) if term.is_negated => {
+            (_, Some(factor @ Operand::Scalar(_))) if term.is_negated != is_negated => {
                 let factor = Some(self.compute(Operation::Subtract, [self.zero, factor]));
                 Term {
-                    is_negated: false,
+                    is_negated,
                     factor,
                     ..term
                 }

@@ -21,7 +21,7 @@ use super::{Engine, Point, Signed};
 use crate::{Weierstrass, parallel};
 
 /// Below this, too few terms share each bucket, and Straus's method is faster.
-const MIN_BUCKET_TERMS: usize = 160;
+const MIN_BUCKET_TERMS: usize = 100;
 const TERMS_PER_TASK: usize = 512;
 
 impl Engine {

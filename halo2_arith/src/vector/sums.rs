@@ -9,8 +9,8 @@ use super::{Engine, Point, Signed};
 
 /// Enough points to hide each level's inversion, and few enough to stay in cache.
 pub(super) const POINTS_AT_ONCE: usize = 8192;
-/// A thread keeps this much scratch space, 2 MB, since clearing it anew takes a twentieth of a sum.
-const MAX_SPARE_POINTS: usize = 4 * POINTS_AT_ONCE;
+/// A thread keeps this much scratch space, 3 MB, since clearing it anew takes a twentieth of a sum.
+const MAX_SPARE_POINTS: usize = 6 * POINTS_AT_ONCE;
 
 thread_local! {
     static SPARE: Cell<Vec<Point>> = const { Cell::new(Vec::new()) };
@@ -63,9 +63,11 @@ impl Arena<'_> {
 
     /// One item for each key below `bound` that had any, in order.
     pub(super) fn sum_by_key(&mut self, bound: usize, items: &[Item]) -> Vec<Item> {
-        // Growing by doubling would waste megabytes.
-        self.made
-            .reserve_exact((self.len + items.len()).saturating_sub(self.made.len()));
+        // Growing by doubling would waste megabytes. A quarter more is room for the later stages.
+        if self.made.capacity() < self.len + items.len() {
+            self.made.truncate(self.len);
+            self.made.reserve_exact(items.len() + items.len() / 4);
+        }
         let mut waiting = vec![Signed::NONE; bound];
         let mut level = Level::default();
         level.pair_up(&mut waiting, items.iter().copied());

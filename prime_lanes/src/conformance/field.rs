@@ -113,8 +113,8 @@ impl Check for Sums {
         }
         bench.expect(f.one(), |_| power(A::RADIX_BITS));
 
-        let mut square = std::array::from_fn(|i| bench.reduced[i].element);
-        f.transpose(&mut square);
+        let mut square = [f.one(); MAX_WIDTH];
+        f.transpose(|i| &bench.reduced[i].element, &mut square);
         for row in 0..A::WIDTH {
             bench.expect(square[row], |lane| bench.reduced[lane].lanes[row].clone());
         }
@@ -141,8 +141,9 @@ impl Check for Products {
                 bench.expect(f.square(&a.element), |i| {
                     product(a, a, i) * &bench.radix_inverse
                 });
-                for count in [0, 2, MAX_PRODUCTS] {
-                    let dot = f.dot(std::iter::repeat_n([&a.element, &b.element], count));
+                for count in [0, 1, 2, MAX_PRODUCTS] {
+                    let mut dot = f.one();
+                    f.dot(&vec![[&a.element, &b.element]; count], &mut dot);
                     bench.expect(dot, |i| product(a, b, i) * count * &bench.radix_inverse);
                 }
                 let mut sum = f.empty_sum();

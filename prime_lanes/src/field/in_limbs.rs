@@ -63,9 +63,15 @@ impl<V: Lanes, const N: usize> InLimbs<V, N> {
     }
 
     /// Takes what [`Reducer::estimate`] gives to the least residue.
+    #[inline(always)]
+    fn correct(&self, a: [V; N]) -> [V; N] {
+        // The copies keep the caller's element in registers when this is not needed.
+        limbs::copy(&self.correct_in_memory(limbs::copy(&a)))
+    }
+
     #[cold]
     #[inline(never)]
-    fn correct(&self, a: [V; N]) -> [V; N] {
+    fn correct_in_memory(&self, a: [V; N]) -> [V; N] {
         self.enable(
             #[inline(always)]
             || {
@@ -155,12 +161,14 @@ impl<V: Lanes, const N: usize> LaneField for InLimbs<V, N> {
     }
 
     #[inline(always)]
-    fn transpose(&self, elements: &mut [[V; N]; MAX_WIDTH]) {
+    fn transpose<'a>(&self, element: impl Fn(usize) -> &'a [V; N], out: &mut [[V; N]; MAX_WIDTH]) {
+        let mut elements = [&self.one; MAX_WIDTH];
+        unrolled!(i < V::COUNT, elements[i] = element(i));
         for limb in 0..N {
             let mut square = [self.lanes(); MAX_WIDTH];
             unrolled!(i < V::COUNT, square[i] = elements[i][limb]);
             square = V::transpose(square);
-            unrolled!(i < V::COUNT, elements[i][limb] = square[i]);
+            unrolled!(i < V::COUNT, out[i][limb] = square[i]);
         }
     }
 
@@ -168,6 +176,9 @@ impl<V: Lanes, const N: usize> LaneField for InLimbs<V, N> {
     fn any_is_zero(&self, a: [V; N]) -> bool {
         debug_assert!(bounds::are_below(&a, V::BITS));
         let mut bits = a[0];
+        if !bits.any_is_zero() {
+            return false;
+        }
         unrolled!(i < N, bits = bits | a[i]);
         bits.any_is_zero()
     }
@@ -214,22 +225,34 @@ impl<V: Lanes, const N: usize> LaneField for InLimbs<V, N> {
 
     #[inline(always)]
     fn multiply(&self, a: &[V; N], b: &[V; N]) -> [V; N] {
-        self.montgomery.multiply(a, b)
+        let mut product = limbs::copy(a);
+        self.montgomery.multiply(&mut product, b);
+        limbs::copy(&product)
+    }
+
+    #[inline(always)]
+    fn multiply_assign(&self, a: &mut [V; N], b: &[V; N]) {
+        self.montgomery.multiply(a, b);
     }
 
     #[inline(always)]
     fn square(&self, a: &[V; N]) -> [V; N] {
-        self.montgomery.square(a)
+        let mut square = [self.lanes(); N];
+        self.montgomery.square(a, &mut square);
+        limbs::copy(&square)
     }
 
     #[inline(always)]
-    fn dot<'a>(&self, pairs: impl Iterator<Item = [&'a [V; N]; 2]>) -> [V; N] {
-        let mut sum = self.empty_sum();
-        for (count, [a, b]) in pairs.enumerate() {
-            debug_assert!(count < MAX_PRODUCTS);
-            self.montgomery.add_product(&mut sum, a, b);
+    fn dot(&self, pairs: &[[&[V; N]; 2]], out: &mut [V; N]) {
+        debug_assert!(pairs.len() <= MAX_PRODUCTS);
+        match *pairs {
+            [[a, b]] if std::ptr::eq(a, b) => self.montgomery.square(a, out),
+            [[a, b]] => {
+                *out = limbs::copy(a);
+                self.montgomery.multiply(out, b);
+            }
+            _ => self.montgomery.dot(pairs, out),
         }
-        self.montgomery.divide(&sum)
     }
 
     #[inline(always)]

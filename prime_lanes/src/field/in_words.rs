@@ -93,7 +93,9 @@ impl LaneField for InWords {
     }
 
     #[inline(always)]
-    fn transpose(&self, _: &mut [Words; MAX_WIDTH]) {}
+    fn transpose<'a>(&self, element: impl Fn(usize) -> &'a Words, out: &mut [Words; MAX_WIDTH]) {
+        out[0] = *element(0);
+    }
 
     #[inline(always)]
     fn any_is_zero(&self, [a, b, c, d]: Words) -> bool {
@@ -144,11 +146,11 @@ impl LaneField for InWords {
     }
 
     #[inline(always)]
-    fn dot<'a>(&self, pairs: impl Iterator<Item = [&'a Words; 2]>) -> Words {
-        pairs.enumerate().fold([0; 4], |sum, (count, [a, b])| {
-            debug_assert!(count < MAX_PRODUCTS);
-            self.add(sum, self.multiply(a, b))
-        })
+    fn dot(&self, pairs: &[[&Words; 2]], out: &mut Words) {
+        debug_assert!(pairs.len() <= MAX_PRODUCTS);
+        *out = pairs
+            .iter()
+            .fold([0; 4], |sum, [a, b]| self.add(sum, self.multiply(a, b)));
     }
 
     fn combine<'a>(

@@ -40,6 +40,26 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn enable_on<A: ?Sized, B: ?Sized, C>(
+        self,
+        a: &A,
+        b: &B,
+        out: &mut C,
+        job: impl FnOnce(&A, &B, &mut C),
+    ) {
+        #[target_feature(enable = "avx2")]
+        fn enabled<A: ?Sized, B: ?Sized, C>(
+            a: &A,
+            b: &B,
+            out: &mut C,
+            job: impl FnOnce(&A, &B, &mut C),
+        ) {
+            job(a, b, out);
+        }
+        unsafe { enabled(a, b, out, job) }
+    }
+
+    #[inline(always)]
     fn splat(self, value: u64) -> Self {
         Self(unsafe { _mm256_set1_epi64x(value.cast_signed()) })
     }
@@ -118,6 +138,12 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn add_lanes(self) -> u64 {
         unsafe { transmute::<Self, Words>(self) }.iter().sum()
+    }
+
+    #[inline(always)]
+    fn reread(&self) -> Self {
+        // SAFETY: a reference is valid and aligned.
+        Self(unsafe { std::ptr::read_volatile(&self.0) })
     }
 
     #[inline(always)]

@@ -156,10 +156,13 @@ impl Builder {
             result: None,
         };
         // A value's register is free again at its last use, so a result may replace an operand.
+        // A quadratic is written in stages, so it takes its register before it frees any.
         let mut homes = vec![0; self.operations.len()];
         let mut free = Vec::new();
         for node in order {
             let operation = &self.operations[node];
+            let is_staged = matches!(operation, Operation::Quadratic(_));
+            let early_home = is_staged.then(|| take_register(&mut free, &mut program));
             for operand in operation.operands() {
                 uses[operand] -= 1;
                 if uses[operand] == 0 {
@@ -167,8 +170,7 @@ impl Builder {
                 }
             }
             if !operation.is_sum() {
-                homes[node] = free.pop().unwrap_or(program.registers as u32);
-                program.registers = program.registers.max(homes[node] as usize + 1);
+                homes[node] = early_home.unwrap_or_else(|| take_register(&mut free, &mut program));
             }
             let instruction = lower(operation, homes[node], &homes, &mut program);
             program.instructions.push(instruction);
@@ -202,6 +204,13 @@ impl Builder {
         self.operations.push(operation);
         Node(self.operations.len() as u32 - 1)
     }
+}
+
+fn take_register(free: &mut Vec<u32>, program: &mut Program) -> u32 {
+    free.pop().unwrap_or_else(|| {
+        program.registers += 1;
+        program.registers as u32 - 1
+    })
 }
 
 /// The instruction, with each node replaced by its register.

@@ -59,28 +59,36 @@ pub trait Machine {
         }
     }
 
-    /// The value of a quadratic. Only the machines of this crate's fields have scalars for one.
+    /// Writes the value of a quadratic. Only the machines of this crate's fields have scalars for one.
     #[inline(always)]
-    fn quadratic(&self, _: &Quadratic, _: Operands<'_, Self::Value>) -> Self::Value {
+    fn quadratic(&self, _: &Quadratic, _: Operands<'_, Self::Value>, _: &mut Self::Value) {
         unreachable!("this machine's programs have no quadratics")
     }
 }
 
-/// The scalars, and one group's registers.
+/// The scalars, and one group's registers but for the one that is being written.
 #[derive(Debug)]
 pub struct Operands<'a, V> {
     scalars: &'a [V],
-    /// From this group's place in register 0 on.
-    registers: &'a [V],
+    /// The values before the one that is being written, and those after it.
+    registers: [&'a [V]; 2],
     strip: usize,
+    /// The group's place in each register.
+    place: usize,
 }
 
 impl<'a, V> Operands<'a, V> {
     #[inline(always)]
     pub(super) fn get(&self, operand: Operand) -> &'a V {
+        let [before, after] = self.registers;
         match operand {
             Operand::Scalar(i) => &self.scalars[i as usize],
-            Operand::Register(i) => &self.registers[i as usize * self.strip],
+            Operand::Register(i) => {
+                let position = i as usize * self.strip + self.place;
+                before
+                    .get(position)
+                    .unwrap_or_else(|| &after[position - before.len() - 1])
+            }
         }
     }
 }
@@ -89,7 +97,9 @@ impl<'a, V> Operands<'a, V> {
 #[derive(Debug)]
 pub struct Terms<'a, V> {
     terms: slice::Iter<'a, (u64, u32)>,
-    operands: Operands<'a, V>,
+    /// From this group's place in register 0 on.
+    registers: &'a [V],
+    strip: usize,
 }
 
 impl<'a, V> Iterator for Terms<'a, V> {
@@ -98,7 +108,7 @@ impl<'a, V> Iterator for Terms<'a, V> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let &(coefficient, register) = self.terms.next()?;
-        Some((coefficient, self.operands.get(Operand::Register(register))))
+        Some((coefficient, &self.registers[register as usize * self.strip]))
     }
 }
 
@@ -207,17 +217,19 @@ impl<'a, M: Machine> Run<'a, M> {
                 }
                 Instruction::Add { to, a, b } => apply!(add, to, a, b),
                 Instruction::Sub { to, a, b } => apply!(sub, to, a, b),
-                Instruction::Mul { to, a, b } => apply!(mul, to, a, b),
+                Instruction::Mul { to, a, b } => {
+                    // A product may be a call, for which `apply` would copy both factors.
+                    for ((to, a), b) in span(to).zip(span(a)).zip(span(b)) {
+                        registers[to] = machine.mul(&registers[a], &registers[b]);
+                    }
+                }
                 Instruction::Combine { to, combination } => {
                     let sides = &program.combinations[combination as usize];
                     for i in 0..strip {
                         let terms = |terms| Terms {
                             terms,
-                            operands: Operands {
-                                scalars,
-                                registers: &registers[i..],
-                                strip,
-                            },
+                            registers: &registers[i..],
+                            strip,
                         };
                         let (added, subtracted) = (sides.added.iter(), sides.subtracted.iter());
                         let value = machine.combine(terms(added), terms(subtracted));
@@ -226,13 +238,16 @@ impl<'a, M: Machine> Run<'a, M> {
                 }
                 Instruction::Quadratic { to, quadratic } => {
                     let quadratic = &program.quadratics[quadratic as usize];
-                    for i in 0..strip {
+                    for (place, position) in span(to).enumerate() {
+                        let (before, rest) = registers.split_at_mut(position);
+                        let (out, after) = rest.split_first_mut().expect("the register exists");
                         let operands = Operands {
                             scalars,
-                            registers: &registers[i..],
+                            registers: [before, after],
                             strip,
+                            place,
                         };
-                        registers[span(to).start + i] = machine.quadratic(quadratic, operands);
+                        machine.quadratic(quadratic, operands, out);
                     }
                 }
                 Instruction::Sum { slot, a } => {

@@ -93,7 +93,7 @@ impl<F: PrimeField> Machine for OnElements<'_, F> {
         }
     }
 
-    fn quadratic(&self, quadratic: &Quadratic, operands: Operands<'_, F>) -> F {
+    fn quadratic(&self, quadratic: &Quadratic, operands: Operands<'_, F>, out: &mut F) {
         let total = |side: &Side| {
             let products = side
                 .products
@@ -103,6 +103,6 @@ impl<F: PrimeField> Machine for OnElements<'_, F> {
             products.chain(values).reduce(|sum, term| sum + term)
         };
         let added = total(&quadratic.added).unwrap_or(F::ZERO);
-        total(&quadratic.subtracted).map_or(added, |subtracted| added - subtracted)
+        *out = total(&quadratic.subtracted).map_or(added, |subtracted| added - subtracted);
     }
 }

@@ -6,7 +6,7 @@
 use super::machine::Run;
 use super::{Machine, Operands, Program, Quadratic, Rotated, Side, Terms};
 use crate::lanes::strided;
-use crate::{AnyField, LaneField, Words, dispatch};
+use crate::{AnyField, LaneField, MAX_PRODUCTS, Words, dispatch};
 
 /// Integers that are congruent to the program's sums times `R²`, over the first `groups` groups.
 /// Their number is a multiple of the field's width, and at most 400 times it unless limbs are narrow.
@@ -95,19 +95,18 @@ struct OnLanes<'a, A> {
 }
 
 impl<A: LaneField> OnLanes<'_, A> {
-    /// Needs at least one product. Gives a tight element of at most `6·32·p/3 + p = 65·p`. From one
-    /// product it is below `R/9 + p` and `12·p`, so it is fit for a register.
+    /// Gives a tight element of at most `6·32·p/3 + p = 65·p`. From one product it is below both
+    /// `R/9 + p` and `12·p`, so it is fit for a register.
     #[inline(always)]
-    fn products(&self, side: &Side, operands: &Operands<'_, A::Element>) -> A::Element {
-        match side.products[..] {
-            [[a, b]] if a == b => self.field.square(operands.get(a)),
-            [[a, b]] => self.field.multiply(operands.get(a), operands.get(b)),
-            _ => {
-                let pairs = side.products.iter();
-                self.field
-                    .dot(pairs.map(|&[a, b]| [operands.get(a), operands.get(b)]))
-            }
+    fn products(&self, side: &Side, operands: &Operands<'_, A::Element>, out: &mut A::Element) {
+        let mut pairs = [[operands.get(side.products[0][0]); 2]; MAX_PRODUCTS];
+        for i in 0..side.products.len() {
+            pairs[i] = [
+                operands.get(side.products[i][0]),
+                operands.get(side.products[i][1]),
+            ];
         }
+        self.field.dot(&pairs[..side.products.len()], out);
     }
 }
 
@@ -197,18 +196,25 @@ impl<A: LaneField> Machine for OnLanes<'_, A> {
     }
 
     #[inline(always)]
-    fn quadratic(&self, quadratic: &Quadratic, operands: Operands<'_, A::Element>) -> A::Element {
+    fn quadratic(
+        &self,
+        quadratic: &Quadratic,
+        operands: Operands<'_, A::Element>,
+        out: &mut A::Element,
+    ) {
         let Quadratic { added, subtracted } = quadratic;
         let mut total = self.zeros().0;
+        if !subtracted.products.is_empty() {
+            self.products(subtracted, &operands, out);
+            total = self.field.sub(total, *out);
+        }
         if !added.products.is_empty() {
-            total = self.products(added, &operands);
+            self.products(added, &operands, out);
             let others = added.values.len() + subtracted.values.len() + subtracted.products.len();
             if added.products.len() == 1 && others == 0 {
-                return total;
+                return;
             }
-        }
-        if !subtracted.products.is_empty() {
-            total = self.field.sub(total, self.products(subtracted, &operands));
+            total = self.field.add(total, *out);
         }
         for &value in &added.values {
             total = self.field.add(total, *operands.get(value));
@@ -216,6 +222,6 @@ impl<A: LaneField> Machine for OnLanes<'_, A> {
         for &value in &subtracted.values {
             total = self.field.sub(total, *operands.get(value));
         }
-        self.field.reduce(total)
+        *out = self.field.reduce(total);
     }
 }

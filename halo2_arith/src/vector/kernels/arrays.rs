@@ -19,7 +19,8 @@ pub(in crate::vector) fn add_scaled<A: LaneField>(
         .chunks_exact_mut(A::WIDTH)
         .zip(addend.chunks_exact(A::WIDTH))
     {
-        let product = f.multiply(&f.read(addend), &factor);
+        let mut product = f.read(addend);
+        f.multiply_assign(&mut product, &factor);
         f.write(f.add(f.read(sum), product), sum);
     }
 }
@@ -36,7 +37,8 @@ pub(in crate::vector) fn evaluate<A: LaneField>(
     // It stays below 2.2·p.
     let mut sum = f.splat([0; 4]);
     for chunk in coefficients.chunks_exact(A::WIDTH).rev() {
-        sum = f.carry(f.add(f.multiply(&sum, &factor), f.read(chunk)));
+        f.multiply_assign(&mut sum, &factor);
+        sum = f.carry(f.add(sum, f.read(chunk)));
     }
     f.write(sum, out);
 }
@@ -63,7 +65,7 @@ pub(in crate::vector) fn raise<A: LaneField>(
                 power = f.square(&power);
             }
             if digit > 0 {
-                power = f.multiply(&power, &powers[usize::from(digit)]);
+                f.multiply_assign(&mut power, &powers[usize::from(digit)]);
             }
         }
         f.write(f.multiply(&power, &out_of_lanes), chunk);

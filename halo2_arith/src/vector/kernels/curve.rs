@@ -56,17 +56,20 @@ pub(in crate::vector) fn add<A: LaneField>(
         // Both are below 3·p.
         let rise = f.carry(f.offset(f.sub(y2, y)));
         let run = f.carry(f.offset(f.sub(x2, x)));
-        let rise = f.multiply(&rise, &product);
-        product = f.multiply(&product, &run);
-        lines.push(Line {
-            x,
-            y,
-            rise,
-            run,
-            signs,
-        });
+        push(
+            f,
+            &mut lines,
+            Line {
+                x,
+                y,
+                rise,
+                run,
+                signs,
+            },
+            &mut product,
+        );
     }
-    finish::<A, true>(f, &lines, invert(f, base, product)?, out);
+    finish::<A, true>(f, &mut lines, invert(f, base, product)?, out);
     Some(())
 }
 
@@ -90,41 +93,64 @@ pub(in crate::vector) fn double<A: LaneField>(
         // They are below 4.2·p and 2·p.
         let rise = f.carry(f.add(f.add(square, square), f.add(square, a)));
         let run = f.carry(f.add(y, y));
-        let rise = f.multiply(&rise, &product);
-        product = f.multiply(&product, &run);
-        lines.push(Line {
-            x,
-            y,
-            rise,
-            run,
-            signs,
-        });
+        push(
+            f,
+            &mut lines,
+            Line {
+                x,
+                y,
+                rise,
+                run,
+                signs,
+            },
+            &mut product,
+        );
     }
-    finish::<A, false>(f, &lines, invert(f, base, product)?, out);
+    finish::<A, false>(f, &mut lines, invert(f, base, product)?, out);
     Some(())
+}
+
+/// Appends a line. `product` is that of all the runs so far.
+#[inline(always)]
+fn push<A: LaneField>(
+    f: &A,
+    lines: &mut Vec<Line<A::Element>>,
+    line: Line<A::Element>,
+    product: &mut A::Element,
+) {
+    let position = lines.len();
+    // With no growth to allow for, the line goes from registers straight to its place.
+    assert!(position < lines.capacity());
+    lines.push(line);
+    let line = &mut lines[position];
+    f.multiply_assign(&mut line.rise, product);
+    f.multiply_assign(product, &line.run);
 }
 
 /// `inverse` is that of the product of all the runs. On a chord `x₂ = x₁ + run`, and on a tangent `x₂ = x₁`.
 #[inline(always)]
 fn finish<A: LaneField, const IS_CHORD: bool>(
     f: &A,
-    lines: &[Line<A::Element>],
+    lines: &mut [Line<A::Element>],
     mut inverse: A::Element,
     out: &mut [Point],
 ) {
     for step in (0..lines.len()).rev() {
-        let line = &lines[step];
-        let slope = f.multiply(&line.rise, &inverse);
-        inverse = f.multiply(&inverse, &line.run);
-        let mut x = f.sub(f.square(&slope), f.add(line.x, line.x));
+        let line = &mut lines[step];
+        f.multiply_assign(&mut line.rise, &inverse);
+        f.multiply_assign(&mut inverse, &line.run);
+        let slope = &line.rise;
+        let mut x = f.sub(f.square(slope), f.add(line.x, line.x));
         if IS_CHORD {
             x = f.sub(x, line.run);
         }
         let x = f.reduce(x);
-        let rise = f.multiply(&slope, &f.carry(f.offset(f.sub(line.x, x))));
-        let y = f.reduce(f.negate_if(line.signs, f.sub(rise, line.y)));
         let out = &mut out[step * A::WIDTH..];
         store(f, x, out, |point| &mut point.x);
+
+        let mut rise = f.carry(f.offset(f.sub(line.x, x)));
+        f.multiply_assign(&mut rise, slope);
+        let y = f.reduce(f.negate_if(line.signs, f.sub(rise, line.y)));
         store(f, y, out, |point| &mut point.y);
     }
 }
@@ -155,22 +181,18 @@ pub(in crate::vector) fn scale<A: LaneField>(
 ) {
     let factor = f.splat(factor);
     for chunk in points.chunks_mut(A::WIDTH) {
-        let value = f.load(|lane| {
+        let mut value = f.load(|lane| {
             let point = &chunk[lane.min(chunk.len() - 1)];
             match axis {
                 Axis::X => &point.x,
                 Axis::Y => &point.y,
             }
         });
-        store(
-            f,
-            f.reduce(f.multiply(&value, &factor)),
-            chunk,
-            |point| match axis {
-                Axis::X => &mut point.x,
-                Axis::Y => &mut point.y,
-            },
-        );
+        f.multiply_assign(&mut value, &factor);
+        store(f, f.reduce(value), chunk, |point| match axis {
+            Axis::X => &mut point.x,
+            Axis::Y => &mut point.y,
+        });
     }
 }
 

@@ -121,10 +121,10 @@ impl Transform<'_> {
         let levels = A::WIDTH.ilog2() as usize;
         let mut terms = [shift; MAX_WIDTH];
         for start in (0..outs[0].len()).step_by(A::WIDTH) {
-            for i in 0..A::WIDTH {
-                terms[i] = rows[reverse_index(first + start + i, rows.len())];
-            }
-            f.transpose(&mut terms);
+            f.transpose(
+                |i| &rows[reverse_index(first + start + i, rows.len())],
+                &mut terms,
+            );
 
             // The point, its square, and its fourth power.
             let mut squares = [shift; MAX_WIDTH.ilog2() as usize];
@@ -172,7 +172,8 @@ fn butterflies<A: LaneField>(
     twiddle: &A::Element,
 ) {
     for (low, high) in low.iter_mut().zip(high) {
-        let product = f.multiply(&f.carry(*high), twiddle);
+        let mut product = f.carry(*high);
+        f.multiply_assign(&mut product, twiddle);
         *high = f.sub(f.offset(*low), product);
         *low = f.add(*low, product);
     }

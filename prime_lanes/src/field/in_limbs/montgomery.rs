@@ -23,37 +23,39 @@ pub(super) struct Montgomery<V, const N: usize> {
     compiled: Compiled<V, N>,
 }
 
-/// The long operations, for one shape.
+/// The long operations, for one shape. They work in place, since a copy costs a tenth of a product.
 #[derive(Debug)]
-#[expect(clippy::type_complexity, reason = "each is the type of a method below")]
 struct Compiled<V, const N: usize> {
-    multiply: fn(&Montgomery<V, N>, &[V; N], &[V; N]) -> [V; N],
-    square: fn(&Montgomery<V, N>, &[V; N]) -> [V; N],
-    add_product: fn(&mut Wide<V, N>, &[V; N], &[V; N]),
-    divide: fn(&Montgomery<V, N>, &Wide<V, N>) -> [V; N],
+    multiply: fn(&Montgomery<V, N>, &[V; N], &mut [V; N]),
+    square: fn(&Montgomery<V, N>, &[V; N], &mut [V; N]),
+    dot: fn(&Montgomery<V, N>, &[Pair<'_, V, N>], &mut [V; N]),
 }
+
+type Pair<'a, V, const N: usize> = [&'a [V; N]; 2];
 
 impl<V: Lanes, const N: usize> Compiled<V, N> {
-    #[rustfmt::skip]
     fn of<S: Shape>() -> Self {
+        macro_rules! compiled {
+            (|$field:ident, $argument:ident, $out:ident| $value:expr) => {
+                |field, argument, out| {
+                    field.inverse.enable_on(
+                        field,
+                        argument,
+                        out,
+                        #[inline(always)]
+                        |$field, $argument, $out| {
+                            *$out = $value;
+                        },
+                    );
+                }
+            };
+        }
         Self {
-            multiply: |field, a, b| a[0].enable(#[inline(always)] || field.multiply_as::<S>(a, b)),
-            square: |field, a| a[0].enable(#[inline(always)] || field.square_as::<S>(a)),
-            add_product,
-            divide: |field, x| x[0][0].enable(#[inline(always)] || field.divide_as::<S>(*x)),
+            multiply: compiled!(|field, b, a| field.multiply_as::<S>(a, b)),
+            square: compiled!(|field, a, out| field.square_as::<S>(a)),
+            dot: compiled!(|field, pairs, out| field.dot_as::<S>(pairs)),
         }
     }
-}
-
-fn add_product<V: Lanes, const N: usize>(sum: &mut Wide<V, N>, a: &[V; N], b: &[V; N]) {
-    a[0].enable(
-        #[inline(always)]
-        || {
-            let mut total = *sum;
-            limbs::add_product(&mut total, a, b);
-            *sum = total;
-        },
-    );
 }
 
 impl<V: Lanes, const N: usize> Montgomery<V, N> {
@@ -90,47 +92,39 @@ impl<V: Lanes, const N: usize> Montgomery<V, N> {
         self.modulus
     }
 
-    /// `a·b/R`, for tight a and b.
+    /// `a ← a·b/R`, for tight a and b.
     #[inline(always)]
-    pub(super) fn multiply(&self, a: &[V; N], b: &[V; N]) -> [V; N] {
+    pub(super) fn multiply(&self, a: &mut [V; N], b: &[V; N]) {
         match Self::CALLS {
-            true => (self.compiled.multiply)(self, a, b),
-            false => self.multiply_as::<Tested>(a, b),
+            true => (self.compiled.multiply)(self, b, a),
+            false => *a = self.multiply_as::<Tested>(a, b),
         }
     }
 
-    /// `a²/R`, for a tight a.
+    /// `out ← a²/R`, for a tight a.
     #[inline(always)]
-    pub(super) fn square(&self, a: &[V; N]) -> [V; N] {
+    pub(super) fn square(&self, a: &[V; N], out: &mut [V; N]) {
         match Self::CALLS {
-            true => (self.compiled.square)(self, a),
-            false => self.square_as::<Tested>(a),
+            true => (self.compiled.square)(self, a, out),
+            false => *out = self.square_as::<Tested>(a),
         }
     }
 
-    /// Adds `a·b`, for tight a and b.
+    /// `out ← Σ a·b/R`, for at most six tight pairs. The sum's narrow limbs are below `54·2^58`, and
+    /// every shape adds less than `9.1·2^58`. It is long enough to be called on any back end.
     #[inline(always)]
-    pub(super) fn add_product(&self, sum: &mut Wide<V, N>, a: &[V; N], b: &[V; N]) {
-        match Self::CALLS {
-            true => (self.compiled.add_product)(sum, a, b),
-            false => limbs::add_product(sum, a, b),
-        }
-    }
-
-    /// `x/R`, for a sum of at most six products. Their limbs are below `54·2^58`, and every shape
-    /// adds less than `9.1·2^58`.
-    #[inline(always)]
-    pub(super) fn divide(&self, x: &Wide<V, N>) -> [V; N] {
-        match Self::CALLS {
-            true => (self.compiled.divide)(self, x),
-            false => self.divide_as::<Tested>(*x),
-        }
+    pub(super) fn dot(&self, pairs: &[Pair<'_, V, N>], out: &mut [V; N]) {
+        (self.compiled.dot)(self, pairs, out);
     }
 
     /// As [`Shape::clear_limb`], for any modulus.
     #[inline(always)]
     pub(super) fn clear_limb(&self, x: &mut [V]) {
-        Tested::clear_limb(self, x);
+        match V::IS_NARROW && self.is_like_pasta {
+            true => Pasta::clear_limb(self, x),
+            false if V::IS_NARROW => General::clear_limb(self, x),
+            false => Tested::clear_limb(self, x),
+        }
     }
 
     #[inline(always)]
@@ -158,7 +152,7 @@ impl<V: Lanes, const N: usize> Montgomery<V, N> {
                 unrolled!(
                     j < N,
                     if i < j {
-                        limbs::add_limb_product(&mut x[i + j..], doubled, a[j]);
+                        limbs::add_limb_product(&mut x[i + j..], doubled, a[j].reread());
                     }
                 );
                 self.clear_limb_as::<S>(x, i);
@@ -179,12 +173,33 @@ impl<V: Lanes, const N: usize> Montgomery<V, N> {
             x[2 * i + 1] = x[2 * i + 1] + x[2 * i + 1];
             limbs::add_limb_product(&mut x[2 * i..], a[i], a[i]);
         });
-        self.divide_as::<S>(sum)
+        unrolled!(i < N, self.clear_limb_as::<S>(x, i));
+        top_half::<S, V, N>(sum)
     }
 
+    /// The low limbs are summed and cleared before the high ones are summed, so that they fit the registers.
     #[inline(always)]
-    fn divide_as<S: Shape>(&self, mut sum: Wide<V, N>) -> [V; N] {
-        unrolled!(i < N, self.clear_limb_as::<S>(sum.as_flattened_mut(), i));
+    fn dot_as<S: Shape>(&self, pairs: &[Pair<'_, V, N>]) -> [V; N] {
+        let mut sum = [[self.inverse.splat(0); N]; 2];
+        let x = sum.as_flattened_mut();
+        macro_rules! add_half {
+            ($half:literal) => {
+                for [a, b] in pairs {
+                    debug_assert!(bounds::are_below(*a, V::BITS) && bounds::are_below(*b, V::BITS));
+                    unrolled!(i < N, {
+                        unrolled!(
+                            j < N,
+                            if (i + j) / N == $half {
+                                limbs::add_limb_product(&mut x[i + j..], a[i], b[j].reread());
+                            }
+                        );
+                    });
+                }
+            };
+        }
+        add_half!(0);
+        unrolled!(i < N, self.clear_limb_as::<S>(x, i));
+        add_half!(1);
         top_half::<S, V, N>(sum)
     }
 
@@ -250,7 +265,7 @@ impl Shape for General {
     }
 }
 
-/// Any odd modulus, with a branch that skips the zero limbs of Pasta's.
+/// Any odd modulus in wide limbs, with a branch that skips the zero limb of Pasta's.
 struct Tested;
 
 impl Shape for Tested {
@@ -260,7 +275,7 @@ impl Shape for Tested {
         unrolled!(
             j < N,
             if j < Reducer::<V, N>::BELOW_GAP || j == N - 1 || !field.is_like_pasta {
-                limbs::add_limb_product(&mut x[j..], factor, field.modulus[j]);
+                limbs::add_limb_product(&mut x[j..], factor, field.modulus[j].reread());
             }
         );
         x[1] = x[1] + x[0].right(V::BITS);
@@ -281,7 +296,7 @@ impl Shape for Pasta {
         unrolled!(
             j < N,
             if 0 < j && j < Reducer::<V, N>::BELOW_GAP {
-                limbs::add_limb_product(&mut x[j..], factor, field.modulus[j]);
+                limbs::add_limb_product(&mut x[j..], factor, field.modulus[j].reread());
             }
         );
         x[N - 1] = (x[N - 1] + factor.left(254 % V::BITS)).pinned();
@@ -302,7 +317,7 @@ impl<const LIMBS: usize> Shape for BelowPower<LIMBS> {
         let zero = factor.splat(0);
         unrolled!(
             j < LIMBS,
-            x[j] = (x[j] - zero.add_low(factor, field.shortfall[j])).pinned()
+            x[j] = (x[j] - zero.add_low(factor, field.shortfall[j].reread())).pinned()
         );
         limbs::add_limb_product(&mut x[N - 1..], factor, field.power);
         x[1] = x[1] + x[0].right(V::BITS);

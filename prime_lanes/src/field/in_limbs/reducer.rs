@@ -75,6 +75,13 @@ impl<V: Lanes, const N: usize> Reducer<V, N> {
         self.unit_is_modulus
     }
 
+    /// Whether to skip this limb of the unit, which is then zero. With narrow limbs the branch costs more
+    /// than it saves: beyond it, the compiler forgets that the factors are short.
+    #[inline(always)]
+    fn skips(&self, limb: usize) -> bool {
+        !V::IS_NARROW && (Self::BELOW_GAP..N - 1).contains(&limb) && self.has_gap
+    }
+
     /// A residue between `−U/512` and U, tight but for the sign of its last limb. So it is the least
     /// one nearly always, and always for 0.
     ///
@@ -87,10 +94,10 @@ impl<V: Lanes, const N: usize> Reducer<V, N> {
         debug_assert!(bounds::are_within(&[top], KEPT_BITS + 10));
         // With the margin, this quotient is never too small.
         let quotient = top.times(self.reciprocal) + top.splat(MARGIN);
-        let quotient = quotient.right_signed(FRACTION_BITS);
+        let quotient = quotient.right_signed(FRACTION_BITS).pinned();
         unrolled!(
             j < N,
-            if j < Self::BELOW_GAP || j == N - 1 || !self.has_gap {
+            if !self.skips(j) {
                 a[j] = a[j] - quotient.times(self.unit[j]);
             }
         );
@@ -115,7 +122,7 @@ impl<V: Lanes, const N: usize> Reducer<V, N> {
         let mut multiple = [[top.splat(0); N]; 2];
         unrolled!(
             j < N,
-            if j < Self::BELOW_GAP || j == N - 1 || !self.has_gap {
+            if !self.skips(j) {
                 let limbs = &mut multiple.as_flattened_mut()[j..];
                 limbs::add_limb_product(limbs, quotient, self.unit[j]);
             }
