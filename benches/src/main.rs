@@ -56,7 +56,7 @@ fn usage() -> String {
     let line = |(name, _, about): &(&str, &str, &str)| format!("  {name:<14}{about}\n");
     format!(
         "Times this workspace beside its peers.\n\n\
-         Usage: cargo compare SUITE [--check] [--out DIR] [--help]\n\nSuites:\n{}",
+         Usage: cargo compare SUITE [--check] [--out DIR] [--avx2] [--help]\n\nSuites:\n{}",
         SUITES.iter().map(line).collect::<String>()
     )
 }

@@ -27,22 +27,36 @@ struct Arguments {
 
 fn main() -> Result<ExitCode> {
     let Arguments { options, .. } = Arguments::parse();
+    let backend = fastest_backend(options.avx2);
     options.run("additive-fft", &["p3-binary-dft"], |report| {
-        println!("Back end: {}", Backend::best());
+        println!("Back end: {backend}");
         // First, because the peak only ever rises.
-        extra_memory(report)?;
+        extra_memory(report, backend)?;
         pool(1)?.install(|| {
-            paper::run(report)?;
-            peers::against_plonky3(report)
+            paper::run(report, backend)?;
+            peers::against_plonky3(report, backend)
         })?;
-        peers::by_threads(report)
+        peers::by_threads(report, backend)
     })
 }
 
-fn extra_memory(report: &mut Report) -> Result<()> {
+fn fastest_backend(avx2_cap: bool) -> Backend {
+    // A back end shows nothing of itself but its name.
+    let allowed = |backend: &Backend| !avx2_cap || backend.to_string() != "AVX-512";
+    Backend::available()
+        .find(allowed)
+        .unwrap_or(Backend::PORTABLE)
+}
+
+/// The default algorithm on [`shifted_cantor`].
+fn default_plan<F: BinaryField>(log_size: usize, backend: Backend) -> Result<Plan<F>> {
+    Ok(Plan::new(&shifted_cantor(log_size)?).with_kernels(F::kernels(backend)))
+}
+
+fn extra_memory(report: &mut Report, backend: Backend) -> Result<()> {
     let mut values = random::<Gf256>(1 << 20);
     let before = peak_megabytes();
-    Plan::new(&shifted_cantor(20)?).forward(&mut values)?;
+    default_plan(20, backend)?.forward(&mut values)?;
     if let Some((before, after)) = before.zip(peak_megabytes()) {
         let share = (after - before) * 1e6 / size_of_val(&*values) as f64;
         report.expect([Target::at_most(

@@ -1,13 +1,13 @@
 //! The paper's experiments, over GF(2^256) on one thread.
 
-use additive_fft::binary_fields::Gf256;
+use additive_fft::binary_fields::{Backend, BinaryField, Gf256};
 use additive_fft::{Algorithm, CantorTables, Domain, GaoMateerTables, Plan};
 use anyhow::Result;
 use harness::{Column, Report, Table};
 
 use crate::{random, shifted_cantor, time};
 
-pub(crate) fn run(report: &mut Report) -> Result<()> {
+pub(crate) fn run(report: &mut Report, backend: Backend) -> Result<()> {
     let names = [
         "Gao-Mateer",
         "with level 2",
@@ -46,6 +46,7 @@ pub(crate) fn run(report: &mut Report) -> Result<()> {
             Plan::with_algorithm(&special, Algorithm::Cantor(CantorTables::Special))?,
             Plan::new(&special),
         ];
+        let plans = plans.map(|plan| plan.with_kernels(Gf256::kernels(backend)));
         let mut values = random(1 << m);
         let [
             gao,

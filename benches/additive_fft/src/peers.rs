@@ -2,7 +2,6 @@
 
 use std::mem;
 
-use additive_fft::Plan;
 use additive_fft::binary_fields::*;
 use anyhow::Result;
 use harness::{Column, Report, Table, Target};
@@ -11,7 +10,7 @@ use p3_binary_field::{BinaryField64, BinaryField128, Ghash128, Poly64, TowerLeve
 use p3_matrix::dense::RowMajorMatrix;
 use rand::RngExt;
 
-use crate::{pool, random, shifted_cantor, time};
+use crate::{default_plan, pool, random, time};
 
 /// One column in place, on a coset whose shift is a Cantor basis vector, as ours is.
 fn plonky3<F: TowerLevel>(ntt: impl AdditiveNtt<F>, log_size: usize) -> impl FnMut() {
@@ -26,7 +25,7 @@ fn plonky3<F: TowerLevel>(ntt: impl AdditiveNtt<F>, log_size: usize) -> impl FnM
     }
 }
 
-pub(crate) fn against_plonky3(report: &mut Report) -> Result<()> {
+pub(crate) fn against_plonky3(report: &mut Report, backend: Backend) -> Result<()> {
     let columns = [
         Column::new("ours", "ms", 3),
         Column::new("Plonky3, polynomial basis", "ms", 3),
@@ -36,6 +35,7 @@ pub(crate) fn against_plonky3(report: &mut Report) -> Result<()> {
     for m in [16, 20] {
         let narrow = beside::<Gf64>(
             m,
+            backend,
             [
                 &mut plonky3::<Poly64>(LchNtt::default(), m),
                 &mut plonky3::<BinaryField64>(LchNtt::default(), m),
@@ -43,6 +43,7 @@ pub(crate) fn against_plonky3(report: &mut Report) -> Result<()> {
         )?;
         let mut wide = beside::<Gf128>(
             m,
+            backend,
             [
                 &mut plonky3::<Ghash128>(LchNtt::default(), m),
                 &mut plonky3::<BinaryField128>(LchNtt::default(), m),
@@ -66,8 +67,12 @@ pub(crate) fn against_plonky3(report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-fn beside<F: BinaryField>(m: usize, peers: [&mut dyn FnMut(); 2]) -> Result<[f64; 3]> {
-    let (plan, mut values) = (Plan::new(&shifted_cantor::<F>(m)?), random(1 << m));
+fn beside<F: BinaryField>(
+    m: usize,
+    backend: Backend,
+    peers: [&mut dyn FnMut(); 2],
+) -> Result<[f64; 3]> {
+    let (plan, mut values) = (default_plan::<F>(m, backend)?, random(1 << m));
     time(m, |i| {
         match i {
             0 => plan.forward_lch(&mut values)?,
@@ -77,7 +82,7 @@ fn beside<F: BinaryField>(m: usize, peers: [&mut dyn FnMut(); 2]) -> Result<[f64
     })
 }
 
-pub(crate) fn by_threads(report: &mut Report) -> Result<()> {
+pub(crate) fn by_threads(report: &mut Report, backend: Backend) -> Result<()> {
     let times = ["2^16", "2^20", "2^20, two threads"].map(|name| Column::new(name, "ms", 2));
     let gains = ["gain", "gain of independent work"].map(|name| Column::new(name, "times", 2));
     let columns: Vec<_> = times.into_iter().chain(gains).collect();
@@ -93,7 +98,7 @@ pub(crate) fn by_threads(report: &mut Report) -> Result<()> {
         row::<Preon256>,
         row::<Preon320>,
     ] {
-        let (name, figures @ [.., gain, _]) = row()?;
+        let (name, figures @ [.., gain, _]) = row(backend)?;
         table.push(name, &figures);
         report.expect([Target::at_least(
             1.7,
@@ -107,9 +112,9 @@ pub(crate) fn by_threads(report: &mut Report) -> Result<()> {
 
 /// A virtual machine's two processors may share one core. So beside the gain from a second thread
 /// stands that of small transforms that share nothing, which is the most that the machine gives.
-fn row<F: BinaryField>() -> Result<(&'static str, [f64; 5])> {
+fn row<F: BinaryField>(backend: Backend) -> Result<(&'static str, [f64; 5])> {
     let (pools, mut values) = ([pool(1)?, pool(2)?], random::<F>(1 << 20));
-    let plan = |log_size| shifted_cantor(log_size).map(|domain| Plan::new(&domain));
+    let plan = |log_size| default_plan(log_size, backend);
     let (small, plans) = (plan(16)?, [plan(20)?, plan(10)?]);
     let [short] = pools[0].install(|| time(16, |_| Ok(small.forward(&mut values[..1 << 16])?)))?;
     let [one, two, apart_on_one, apart_on_two] = time(20, |i| {

@@ -33,6 +33,7 @@ enum Suite {
 
 fn main() -> Result<ExitCode> {
     let (suite, options) = harness::arguments();
+    options.refuse_avx2("FRI and Aurora always use their widest kernels")?;
     match suite {
         Suite::AuroraPeak { log_size, papers } => {
             aurora_suite::print_peak(log_size, papers).map(|()| ExitCode::SUCCESS)

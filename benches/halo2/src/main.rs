@@ -3,21 +3,26 @@
 mod back_ends;
 mod circuits;
 mod halo2;
+mod lineup;
 mod member;
 mod membership;
 mod msm;
 mod tree;
+mod zakura;
 mod zkfft;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Subcommand;
+use halo2_worker::{Stock, Workload};
 use harness::Report;
 
+use back_ends::BackEnd;
+use zakura::Zakura;
+
 /// The peers, and the arithmetic under them.
-const PEERS: [&str; 8] = [
+const PEERS: [&str; 9] = [
     "halo2_gadgets",
     "halo2_proofs",
     "orchard",
@@ -26,12 +31,13 @@ const PEERS: [&str; 8] = [
     "zakura-halo2-proofs",
     "zakura-orchard",
     "zakura-pasta-curves",
+    "zakura-sensei",
 ];
 
 #[derive(Subcommand)]
 enum Suite {
     /// Curve Trees against a Poseidon Merkle path on three back ends, among 2^20, 2^32 and 2^40
-    Membership,
+    Membership(Zakura),
     /// Tables 2 to 6 of the zkFFT paper, and one committed vector three ways
     Msm {
         /// Run every row of the paper, and longer vectors
@@ -43,33 +49,35 @@ enum Suite {
     /// Table 1 of the zkFFT paper, and single proofs up to 2^18
     Zkfft,
     /// Ordinary circuits on this Halo2, on Zcash's and on Zakura's
-    Halo2 {
-        /// The circuits to run, if not all
-        circuits: Vec<halo2::Workload>,
-    },
+    Halo2(halo2::Suite),
     #[command(hide = true)]
     Halo2Worker {
-        back_end: halo2::BackEnd,
-        workload: halo2::Workload,
-        shared_proofs: PathBuf,
+        back_end: BackEnd,
+        workload: Workload,
+        #[command(flatten)]
+        stock: Stock,
     },
 }
 
 fn main() -> Result<ExitCode> {
     let (suite, options) = harness::arguments();
+    options.refuse_avx2("its kernels have no cap")?;
     let run = |name, suite: &dyn Fn(&mut Report) -> Result<()>| options.run(name, &PEERS, suite);
     match suite {
-        Suite::Membership => run("membership", &membership::run),
+        Suite::Membership(zakura) => run("membership", &|report| membership::run(report, &zakura)),
         Suite::Msm { full } => run("msm", &|report| msm::run(report, full)),
-        Suite::Tree => run("tree", &tree::run),
+        Suite::Tree => {
+            options.refuse_avx2("it runs `ctree`, which has no such cap")?;
+            run("tree", &tree::run)
+        }
         Suite::Zkfft => run("zkfft", &zkfft::run),
-        Suite::Halo2 { circuits } => run("halo2", &|report| halo2::run(report, &circuits)),
+        Suite::Halo2(suite) => run("halo2", &|report| suite.run(report, &options)),
         Suite::Halo2Worker {
             back_end,
             workload,
-            shared_proofs,
+            stock,
         } => {
-            halo2::worker::serve(back_end, workload, &shared_proofs)?;
+            back_end.serve(workload, stock)?;
             Ok(ExitCode::SUCCESS)
         }
     }

@@ -5,9 +5,8 @@ mod full_path;
 
 use anyhow::{Context as _, Result};
 use curve_trees::{Context, Path, Proof, Prover, Root, SecretKey, Shape, Verifier};
+use halo2_worker::System;
 use rayon::prelude::*;
-
-use crate::back_ends::System;
 
 pub struct Member {
     key: SecretKey,

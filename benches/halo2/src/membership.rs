@@ -4,25 +4,18 @@
 use anyhow::Result;
 use curve_trees::Shape;
 use halo2_proofs::committed::minimum_k;
-
-use crate::back_ends::{self, System, check_refusals, ours, upstream};
-use crate::circuits::{zakura, zcash};
-use crate::member::Member;
-use harness::timing::{median_figures, medians_by_index, milliseconds};
+use halo2_worker::{Session, Side, Step, Stock, Workload};
 use harness::{Column, Report, Table, Target};
 
-const BATCH: usize = 100;
+use crate::back_ends::{ours, upstream};
+use crate::circuits::merkle;
+use crate::lineup::{Lineup, Medians, settings_table};
+use crate::member::Member;
+use crate::zakura::Zakura;
 
-const LABELS: [&str; 4] = [
-    "Curve Tree, with a nullifier",
-    "Merkle path on our Halo2",
-    "Merkle path on Zakura",
-    "Merkle path on Zcash's Halo2",
-];
 const CURVE_TREE: usize = 0;
 const OUR_HALO2: usize = 1;
-const ZAKURA: usize = 2;
-const UPSTREAM: usize = 3;
+const UPSTREAM: usize = 2;
 
 const COLUMNS: [Column; 7] = [
     Column::new("setup", "ms", 0),
@@ -34,94 +27,91 @@ const COLUMNS: [Column; 7] = [
     Column::new("size", "bytes", 0),
 ];
 
-type Figures = [f64; LABELS.len()];
+type Figures = [Medians<3>; COLUMNS.len()];
 
-pub fn run(report: &mut Report) -> Result<()> {
+pub fn run(report: &mut Report, zakura: &Zakura) -> Result<()> {
+    let workload = Workload::Merkle;
     for bits in [20, 32, 40] {
         let shape = Shape::for_capacity(1 << bits)?;
-        let k = minimum_k(&zcash::merkle::case(bits, 0).circuit)?;
-        let figures = measure([
-            Box::new(Member::new(shape)?),
-            ours::system(zcash::merkle::case(bits, k)),
-            back_ends::zakura::system(zakura::merkle::case(bits, k)),
-            upstream::system(zcash::merkle::case(bits, k)),
-        ])?;
+        let k = minimum_k(&merkle::case(bits, 0).circuit)?;
+        let path = || merkle::case(bits, k);
+        let side = |system, stock| -> Box<dyn Side> {
+            Box::new(Session::new(system, workload.batch_size(), stock))
+        };
+        // Upstream has the same keys and statement as our Halo2, which proves faster.
+        let proofs = tempfile::NamedTempFile::new()?;
+        let sides = [
+            side(Box::new(Member::new(shape)?), Stock::default()),
+            side(ours::system(path()), Stock::share(proofs.path())),
+            side(upstream::system(path()), Stock::take(proofs.path())),
+        ];
+        let flags = [format!("--depth={bits}"), format!("--k={k}")];
+        let figures = measure(Lineup::new(sides, zakura, workload, &flags)?)?;
+
+        let name = bits.to_string();
         let title = format!("Membership among 2^{bits}: a tree of {shape}, or a path at k = {k}");
-        let table = Table::new(bits.to_string(), title, &COLUMNS);
-        let mut table = table.with_bars(&["prove", "verify", "batch of 100"]);
-        for (i, label) in LABELS.into_iter().enumerate() {
-            table.push(label, &figures.map(|column| column[i]));
-        }
-        report.add(table);
+        report.add(table(&name, title, &figures));
+        report.add(settings_table(&name, workload, &COLUMNS, &figures));
         if bits == 32 {
-            report.expect(targets(figures));
+            report.expect(targets(&figures));
         }
     }
     Ok(())
 }
 
-/// One list for each of [`COLUMNS`].
-fn measure(mut systems: [Box<dyn System>; LABELS.len()]) -> Result<[Figures; COLUMNS.len()]> {
-    let setup = median_figures(3, |i| {
-        milliseconds(|| {
-            systems[i].make_params();
-            systems[i].make_keys()
-        })
+fn measure(mut lineup: Lineup<3>) -> Result<Figures> {
+    let setup = lineup.measure_with(3, |side, _| {
+        Ok(side.ask(Step::Params)? + side.ask(Step::Keys)?)
     })?;
-    let mut proofs = LABELS.map(|_| Vec::new());
-    let cold_prove = median_figures(3, |i| {
-        milliseconds(|| systems[i].prove_cold().map(|proof| proofs[i].push(proof)))
-    })?;
-    let cold_verify = median_figures(3, |i| {
-        milliseconds(|| systems[i].verify_cold(&proofs[i][0]))
-    })?;
-    let prove = medians_by_index(21, |i| systems[i].prove().map(|new| proofs[i].push(new)))?;
-    let verify = medians_by_index(201, |i| systems[i].verify(&proofs[i][0]))?;
-
-    for i in [CURVE_TREE, OUR_HALO2, ZAKURA] {
-        while proofs[i].len() < BATCH {
-            proofs[i].push(systems[i].prove()?);
-        }
-    }
-    // It has the same keys and statement as our Halo2, which proves faster.
-    proofs[UPSTREAM] = proofs[OUR_HALO2].clone();
-    for (system, proofs) in systems.iter().zip(&proofs) {
-        check_refusals(system.as_ref(), proofs)?;
-    }
-    let batch = medians_by_index(15, |i| systems[i].verify_batch(&proofs[i]))?;
-    let batch = batch.map(|time| time / BATCH as f64);
-    let bytes = proofs.map(|proofs| proofs[0].len() as f64);
+    let cold_prove = lineup.measure(3, Step::ColdProve)?;
+    let cold_verify = lineup.measure(3, Step::ColdVerify)?;
+    let prove = lineup.measure(21, Step::Prove)?;
+    let verify = lineup.measure(201, Step::Verify)?;
+    let bytes = lineup.measure(1, Step::Stock)?;
+    let batch = lineup.measure(15, Step::Batch)?;
     Ok([setup, cold_prove, cold_verify, prove, verify, batch, bytes])
 }
 
-fn targets([.., prove, verify, batch, bytes]: [Figures; COLUMNS.len()]) -> [Target; 6] {
-    let over = |peer: usize, figures: Figures| figures[CURVE_TREE] / figures[peer];
+fn table(name: &str, title: String, figures: &Figures) -> Table {
+    let row = |side: usize| figures.each_ref().map(|column| column.sides[side]);
+    let zakura = figures.each_ref().map(Medians::zakura);
+    let mut table = Table::new(name, title, &COLUMNS);
+    table.push("Curve Tree, with a nullifier", &row(CURVE_TREE));
+    table.push("Merkle path on our Halo2", &row(OUR_HALO2));
+    table.push("Merkle path on Zakura", &zakura);
+    table.push("Merkle path on Zcash's Halo2", &row(UPSTREAM));
+    table.with_bars(&["prove", "verify", "batch of 100"])
+}
+
+fn targets([.., prove, verify, batch, bytes]: &Figures) -> [Target; 6] {
+    let over_zakura = |times: &Medians<3>| times.sides[CURVE_TREE] / times.zakura();
+    let over_upstream = |times: &Medians<3>| times.sides[CURVE_TREE] / times.sides[UPSTREAM];
     [
         Target::at_least(
             1.5,
             "2^32: proving, times as fast as Zakura",
-            over(ZAKURA, prove).recip(),
+            over_zakura(prove).recip(),
         ),
         Target::at_least(
             1.25,
             "2^32: verifying, times as fast as Zakura",
-            over(ZAKURA, verify).recip(),
+            over_zakura(verify).recip(),
         ),
         Target::at_most(
             2.0,
             "2^32: a batch's time over Zakura's",
-            over(ZAKURA, batch),
+            over_zakura(batch),
         ),
         Target::at_most(
             0.75,
             "2^32: proving time over upstream's",
-            over(UPSTREAM, prove),
+            over_upstream(prove),
         ),
         Target::at_most(
             0.75,
             "2^32: verifying time over upstream's",
-            over(UPSTREAM, verify),
+            over_upstream(verify),
         ),
-        Target::at_most(3900.0, "2^32: proof bytes", bytes[CURVE_TREE]),
+        Target::at_most(3900.0, "2^32: proof bytes", bytes.sides[CURVE_TREE]),
     ]
 }

@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Error, Result, ensure};
 use curve_trees::{Shape, Vesta};
+use halo2_worker::{System, falsified};
 
-use crate::back_ends::System;
 use crate::member::Member;
 use harness::timing::{median_figures, medians_by_index, milliseconds};
 use harness::{Column, Report, Table, Target};
@@ -93,7 +93,7 @@ fn prove_and_verify<const N: usize>(
     let proving = medians_by_index(rounds, |i| prove(i).map(|proof| proofs[i] = proof))?;
     let verifying = medians_by_index(7 * rounds, |i| verify(i, &proofs[i]))?;
     for (i, proof) in proofs.iter().enumerate() {
-        let changed = crate::back_ends::falsified(proof);
+        let changed = falsified(proof);
         ensure!(verify(i, &changed).is_err(), "a false proof passes");
     }
     Ok([proving, proofs.map(|proof| proof.len() as f64), verifying])

@@ -47,10 +47,11 @@ impl Report {
         suite: &'static str,
         peers: &[&'static str],
         folder: &Path,
+        avx2_cap: bool,
     ) -> Result<Self> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
-        let machine = Machine::detect();
+        let machine = Machine::detect(avx2_cap);
         println!("{machine}");
         Ok(Self {
             format: FORMAT,

@@ -23,19 +23,30 @@ pub fn medians_by_index<const N: usize>(
 /// The medians of `measure(0), …, measure(N − 1)`, taken in turns.
 pub fn median_figures<const N: usize>(
     rounds: usize,
-    mut measure: impl FnMut(usize) -> Result<f64>,
+    measure: impl FnMut(usize) -> Result<f64>,
 ) -> Result<[f64; N]> {
-    let mut samples = [(); N].map(|()| Vec::new());
+    let medians = median_list(N, rounds, measure)?;
+    Ok(std::array::from_fn(|i| medians[i]))
+}
+
+/// As [`median_figures`], for a number of jobs that is known only at run time.
+pub fn median_list(
+    jobs: usize,
+    rounds: usize,
+    mut measure: impl FnMut(usize) -> Result<f64>,
+) -> Result<Vec<f64>> {
+    let mut samples = vec![Vec::new(); jobs];
     for round in 0..rounds {
         // The order rotates, so that no job always inherits another's cache.
-        for i in (0..N).map(|i| (i + round) % N) {
+        for i in (0..jobs).map(|i| (i + round) % jobs) {
             samples[i].push(measure(i)?);
         }
     }
-    Ok(samples.map(|mut figures| {
+    let median = |mut figures: Vec<f64>| {
         figures.sort_by(f64::total_cmp);
         figures[figures.len() / 2]
-    }))
+    };
+    Ok(samples.into_iter().map(median).collect())
 }
 
 pub fn milliseconds(job: impl FnOnce() -> Result<()>) -> Result<f64> {

@@ -27,6 +27,7 @@ struct Arguments {
 
 fn main() -> Result<ExitCode> {
     let peers = ["pqcrypto-ntruprime", "sntrup"];
+    // `--avx2` holds as it is: these kernels are no wider.
     Arguments::parse()
         .options
         .run("ntru-prime", &peers, |report| {

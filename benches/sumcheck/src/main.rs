@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
-use harness::Report;
+use harness::{Options, Report};
 
 /// The peers, and the arithmetic under them.
 const PEERS: [&str; 5] = [
@@ -60,14 +60,14 @@ enum Part {
 }
 
 impl Part {
-    fn run(self, report: &mut Report, full: bool) -> Result<()> {
+    fn run(self, report: &mut Report, full: bool, options: &Options) -> Result<()> {
         match self {
             Self::Arithmetic => arithmetic::run(report),
             Self::Degree => degree::run(report, full),
             Self::Reduction => reduction::run(report, full),
             Self::Spartan => spartan::run(report, full),
             Self::Streaming => streaming::run(report, full),
-            Self::Memory => memory::run(report),
+            Self::Memory => memory::run(report, options),
             Self::Peers => peers::run(report),
             Self::Textbook => textbook::run(report),
         }
@@ -76,6 +76,7 @@ impl Part {
 
 fn main() -> Result<ExitCode> {
     let (suite, options) = harness::arguments();
+    options.refuse_avx2("its kernels have no cap")?;
     match suite {
         Suite::Sumcheck { parts, full } => {
             let parts = match &parts[..] {
@@ -83,7 +84,9 @@ fn main() -> Result<ExitCode> {
                 chosen => chosen,
             };
             options.run("sumcheck", &PEERS, |report| {
-                parts.iter().try_for_each(|part| part.run(report, full))
+                parts
+                    .iter()
+                    .try_for_each(|part| part.run(report, full, &options))
             })
         }
         Suite::SumcheckWorker { job, variables } => {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use ff::Field;
 use harness::memory::peak_megabytes;
-use harness::{Column, Report, Table, Target};
+use harness::{Column, Options, Report, Table, Target};
 use pasta_curves::Fq;
 use sumcheck::{Prover, Strategy, Witness, small};
 
@@ -24,7 +24,7 @@ pub enum Job {
     Budget,
 }
 
-pub fn run(report: &mut Report) -> Result<()> {
+pub fn run(report: &mut Report, options: &Options) -> Result<()> {
     if peak_megabytes().is_none() {
         println!("\nMemory is measured only on Linux.");
         return Ok(());
@@ -36,7 +36,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     for variables in [20, 22, 24, 26] {
         let mut figures = Vec::new();
         for job in [Job::Skip, Job::Streaming, Job::CrossProduct] {
-            let [_, before, after] = measure(job, variables)?;
+            let [_, before, after] = measure(job, variables, options)?;
             figures.push(after - before);
         }
         table.push(format!("{variables} variables"), &figures);
@@ -49,7 +49,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     ];
     let title = "eq·(A·B − C) from a generator of 64-bit values, 48 MB budget, two threads";
     let mut table = Table::new("budget", title, &columns);
-    let [time, _, peak] = measure(Job::Budget, 28)?;
+    let [time, _, peak] = measure(Job::Budget, 28, options)?;
     table.push("28 variables", &[time, peak]);
     report.add(table);
     report.expect([Target::at_most(64.0, "MB for 2^28 terms", peak)]);
@@ -57,11 +57,12 @@ pub fn run(report: &mut Report) -> Result<()> {
 }
 
 /// The milliseconds, and the peaks before and after proving.
-fn measure(job: Job, variables: usize) -> Result<[f64; 3]> {
+fn measure(job: Job, variables: usize, options: &Options) -> Result<[f64; 3]> {
     let job = job.to_possible_value().context("a job has a name")?;
-    let output = Command::new(std::env::current_exe()?)
-        .args(["sumcheck-worker", job.get_name(), &variables.to_string()])
-        .output()?;
+    let mut worker = Command::new(std::env::current_exe()?);
+    worker.args(["sumcheck-worker", job.get_name(), &variables.to_string()]);
+    options.pass_to(&mut worker);
+    let output = worker.output()?;
     let errors = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "a worker failed: {errors}");
     let text = String::from_utf8(output.stdout)?;

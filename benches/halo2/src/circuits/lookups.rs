@@ -4,6 +4,7 @@
 use std::array::from_fn;
 
 use ff::Field;
+use halo2_worker::{Case, seeded};
 use rand::RngExt;
 
 use super::halo2::circuit::{AssignedCell, Layouter, Region, SimpleFloorPlanner, Table, Value};
@@ -12,7 +13,6 @@ use super::halo2::plonk::{
     Advice, Circuit, Column, ConstraintSystem, Error, Expression, Instance, Selector, TableColumn,
 };
 use super::halo2::poly::Rotation;
-use crate::circuits::{Case, seeded};
 
 const LIMBS: usize = 4;
 const RADIX: u64 = 64;

@@ -4,6 +4,7 @@
 //! witness, with no key behind it and no message.
 
 use ff::Field;
+use halo2_worker::{Case, seeded};
 use rand::RngExt;
 
 use super::gadgets::poseidon::primitives::{self, ConstantLength, P128Pow5T3};
@@ -14,7 +15,6 @@ use super::halo2::plonk::{
     self, Advice, Circuit, Column, ConstraintSystem, Constraints, Instance, Selector,
 };
 use super::halo2::poly::Rotation;
-use crate::circuits::{Case, seeded};
 
 fn ordered(node: Fp, (sibling, on_left): (Fp, bool)) -> [Fp; 2] {
     if on_left {

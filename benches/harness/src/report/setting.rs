@@ -12,6 +12,8 @@ pub struct Machine {
     cpu: Option<String>,
     /// Those that some side's arithmetic can use.
     cpu_features: Vec<&'static str>,
+    /// Whether our kernels were kept to AVX2, whatever the processor has.
+    avx2_cap: bool,
     threads: usize,
     architecture: &'static str,
     os: &'static str,
@@ -27,10 +29,11 @@ pub struct Versions {
 }
 
 impl Machine {
-    pub fn detect() -> Self {
+    pub fn detect(avx2_cap: bool) -> Self {
         Self {
             cpu: linux_cpu().or_else(|| output("sysctl -n machdep.cpu.brand_string")),
             cpu_features: cpu_features(),
+            avx2_cap,
             threads: rayon::current_num_threads(),
             architecture: consts::ARCH,
             os: consts::OS,
@@ -43,7 +46,11 @@ impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cpu = self.cpu.as_deref().unwrap_or(self.architecture);
         let (threads, features) = (self.threads, self.cpu_features.join(" "));
-        write!(f, "{cpu}, threads: {threads}, features: {features}")
+        write!(f, "{cpu}, threads: {threads}, features: {features}")?;
+        if self.avx2_cap {
+            f.write_str("; our kernels are capped at AVX2")?;
+        }
+        Ok(())
     }
 }
 
@@ -61,11 +68,13 @@ impl Versions {
 }
 
 fn locked_version(package: &str) -> Option<&'static str> {
-    let (lock, name) = (
+    let locks = [
         include_str!("../../../Cargo.lock"),
-        format!("name = \"{package}\""),
-    );
-    let version = lock.lines().skip_while(|line| *line != name).nth(1)?;
+        include_str!("../../../zakura/Cargo.lock"),
+    ];
+    let name = format!("name = \"{package}\"");
+    let lines = locks.into_iter().flat_map(str::lines);
+    let version = lines.skip_while(|line| *line != name).nth(1)?;
     version.split('"').nth(1)
 }
 
