@@ -61,7 +61,9 @@ enum Suite {
 
 fn main() -> Result<ExitCode> {
     let (suite, options) = harness::arguments();
-    options.refuse_avx2("its kernels have no cap")?;
+    if options.avx2 {
+        prime_lanes::limit_to(prime_lanes::Backend::Avx2);
+    }
     let run = |name, suite: &dyn Fn(&mut Report) -> Result<()>| options.run(name, &PEERS, suite);
     match suite {
         Suite::Membership(zakura) => run("membership", &|report| membership::run(report, &zakura)),

@@ -76,7 +76,9 @@ impl Part {
 
 fn main() -> Result<ExitCode> {
     let (suite, options) = harness::arguments();
-    options.refuse_avx2("its kernels have no cap")?;
+    if options.avx2 {
+        prime_lanes::limit_to(prime_lanes::Backend::Avx2);
+    }
     match suite {
         Suite::Sumcheck { parts, full } => {
             let parts = match &parts[..] {
