@@ -52,13 +52,13 @@ impl<F: PrimeField> Machine for OnElements<'_, F> {
 
     fn load(&self, column: usize, row: usize, stride: usize, out: &mut [F]) {
         let (values, rotation) = self.columns[column];
-        let mut row = row + rotation;
-        for out in out {
-            if row >= values.len() {
-                row %= values.len();
-            }
-            *out = values[row];
-            row += stride;
+        let first = row + rotation;
+        if first + (out.len() - 1) * stride < values.len() {
+            let values = &values[first..];
+            return (out.iter_mut().enumerate()).for_each(|(i, out)| *out = values[i * stride]);
+        }
+        for (i, out) in out.iter_mut().enumerate() {
+            *out = values[(first + i * stride) % values.len()];
         }
     }
 
@@ -66,15 +66,18 @@ impl<F: PrimeField> Machine for OnElements<'_, F> {
         Some(self.weights?[group])
     }
 
-    fn add(&self, &a: &F, b: &F) -> F {
+    #[inline]
+    fn add(&self, &a: &F, &b: &F) -> F {
         a + b
     }
 
-    fn sub(&self, &a: &F, b: &F) -> F {
+    #[inline]
+    fn sub(&self, &a: &F, &b: &F) -> F {
         a - b
     }
 
-    fn mul(&self, &a: &F, b: &F) -> F {
+    #[inline]
+    fn mul(&self, &a: &F, &b: &F) -> F {
         a * b
     }
 
