@@ -12,6 +12,7 @@ const SUITES: &[(&str, &str, &str)] = &[
     ("tree", "compare_halo2", "Building and changing large trees, and cold starts of `ctree`"),
     ("zkfft", "compare_halo2", "Table 1 of the zkFFT paper, and single proofs up to 2^18"),
     ("halo2", "compare_halo2", "Ordinary circuits on this Halo2, on Zcash's and on Zakura's"),
+    ("curves", "compare_halo2", "Sums of 512 points on each curve, beside Pasta's"),
     ("additive-fft", "compare_additive_fft", "The additive FFT paper's figure and tables, and Plonky3"),
     ("fri", "compare_fri", "Tables 2 to 5 of the Air-FRI paper, with the time of each phase"),
     ("aurora", "compare_fri", "Aurora on each FFT, from 2^9 to 2^16 constraints"),

@@ -9,7 +9,7 @@ use ff::Field;
 use crate::vector::{Engine, Table};
 use crate::{Weierstrass, msm_vartime};
 
-/// A table takes 1.3 kB a point, and gains less as sums grow.
+/// A table takes 1.3 to 1.7 kB a point, and gains less as sums grow.
 const MAX_POINTS: usize = 1 << 14;
 /// A table costs about what it saves when each point has been summed this often.
 const USES_TO_PAY_OFF: usize = 8;

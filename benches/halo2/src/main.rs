@@ -1,7 +1,8 @@
-//! The suites for Halo2, zkFFT and Curve Trees.
+//! The suites for Halo2, zkFFT, Curve Trees and the curves under them.
 
 mod back_ends;
 mod circuits;
+mod curves;
 mod halo2;
 mod lineup;
 mod member;
@@ -48,6 +49,8 @@ enum Suite {
     Tree,
     /// Table 1 of the zkFFT paper, and single proofs up to 2^18
     Zkfft,
+    /// Sums of 512 points on each curve, beside Pasta's
+    Curves,
     /// Ordinary circuits on this Halo2, on Zcash's and on Zakura's
     Halo2(halo2::Suite),
     #[command(hide = true)]
@@ -72,6 +75,7 @@ fn main() -> Result<ExitCode> {
             options.refuse_avx2("it runs `ctree`, which has no such cap")?;
             run("tree", &tree::run)
         }
+        Suite::Curves => run("curves", &curves::run),
         Suite::Zkfft => run("zkfft", &zkfft::run),
         Suite::Halo2(suite) => run("halo2", &|report| suite.run(report, &options)),
         Suite::Halo2Worker {
