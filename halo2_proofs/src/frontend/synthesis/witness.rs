@@ -11,7 +11,8 @@ use upstream::plonk::{
 use super::{Grid, known, resolve};
 use crate::arithmetic::VartimeField;
 
-/// Hears of each advice cell as it is assigned: its column, its row and its value.
+/// Hears of each advice cell as it is assigned: its column, its row and its value. It may not hear
+/// when a cell is assigned again.
 pub(crate) type Observer<'a, F> = &'a dyn Fn(usize, usize, Assigned<F>);
 
 /// The usable rows of each of the circuit's `count` advice columns.
@@ -71,8 +72,10 @@ impl<F: Field> Assignment<F> for Recorder<'_, F> {
         let row = self.grid.row(row)?;
         let column = self.grid.index(column)?;
         let cell = known(to())?.into();
-        self.advice[column][row] = cell;
-        (self.observe)(column, row, cell);
+        // Gadgets often repeat an assignment, and equal terms slow a sum of points down.
+        if let Assigned::Zero = std::mem::replace(&mut self.advice[column][row], cell) {
+            (self.observe)(column, row, cell);
+        }
         Ok(())
     }
 

@@ -72,7 +72,7 @@ impl<C: CurveAffine> Steps<C> {
         }
         // Outside `get_or_init`: a worker waiting inside it could steal a job that calls it again.
         let generators = params.generators();
-        let mut bases = &generators.lagrange_points()[..];
+        let mut bases = generators.lagrange_points();
         let mut sum = C::Curve::identity();
         let mut sums = vec![sum; self.rows.len()];
         for (suffix_sum, &row) in sums.iter_mut().zip(&self.rows).rev() {
