@@ -58,6 +58,11 @@ impl<C: Weierstrass> FixedBases<C> {
         }
     }
 
+    /// As [`Table::fold`], if the cache is filled.
+    pub(crate) fn fold(&self, points: &[C], weights: &[C::Scalar]) -> Option<Vec<C>> {
+        self.0.as_ref()?.table.get()?.fold(points, weights)
+    }
+
     /// As [`msm_vartime`]. The terms may have any points, in any order.
     pub fn msm_vartime(&self, terms: impl IntoIterator<Item = (C::Scalar, C)>) -> C::Curve {
         let Some(cache) = &self.0 else {

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use ff::Field;
 
 use crate::poly::add_multiples;
-use crate::{Weierstrass, short_sums_vartime};
+use crate::{FixedBases, Weierstrass, short_sums_vartime};
 
 /// Folding eight points into one shares their doublings, and so costs about half of three
 /// rounds of pairwise folds. Waiting longer makes each round's MSM too long.
@@ -18,6 +18,7 @@ pub struct FoldedBases<'a, C: Weierstrass> {
     points: Cow<'a, [C]>,
     /// Base j is `Σ_t weights[t]·points[t·len + j]`.
     weights: Vec<C::Scalar>,
+    cache: FixedBases<C>,
 }
 
 impl<'a, C: Weierstrass> FoldedBases<'a, C> {
@@ -26,7 +27,14 @@ impl<'a, C: Weierstrass> FoldedBases<'a, C> {
         Self {
             points: Cow::Borrowed(bases),
             weights: vec![C::Scalar::ONE],
+            cache: FixedBases::default(),
         }
+    }
+
+    /// Lets the first fold use any multiples of the bases that `cache` has.
+    pub fn with_cache(self, cache: &FixedBases<C>) -> Self {
+        let cache = cache.clone();
+        Self { cache, ..self }
     }
 
     /// MSM terms that sum to `Σ_j scalars[j]·g[start + j]`.
@@ -53,7 +61,10 @@ impl<'a, C: Weierstrass> FoldedBases<'a, C> {
         let len = self.len();
         if self.weights.len() == POINTS_PER_FOLD && len > 1 {
             let term = |j, t: usize| (self.weights[t], self.points[t * len + j]);
-            self.points = Cow::Owned(short_sums_vartime(len, POINTS_PER_FOLD, term));
+            let cache = std::mem::take(&mut self.cache);
+            let folded = (cache.fold(&self.points, &self.weights[1..]))
+                .unwrap_or_else(|| short_sums_vartime(len, POINTS_PER_FOLD, term));
+            self.points = Cow::Owned(folded);
             self.weights.truncate(1);
         }
     }
@@ -90,7 +101,7 @@ fn split_weights<F: Field>(weights: &[F], y: F) -> Vec<F> {
 #[cfg(test)]
 mod tests {
     use group::Curve;
-    use pasta_curves::Fp;
+    use pasta_curves::{EqAffine, Fp};
 
     use super::*;
     use crate::msm_vartime;
@@ -98,9 +109,29 @@ mod tests {
 
     #[test]
     fn lazy_folding_matches_folding_every_round() {
-        let (bases, challenges) = (points(128, 1), scalars(7, 2));
-        let (mut lazy, mut plain) = (FoldedBases::new(&bases), bases.clone());
-        for &y in &challenges {
+        check(&points(128, 1), &FixedBases::default(), &scalars(7, 2));
+    }
+
+    #[test]
+    fn so_does_folding_from_a_cache() {
+        let mut bases = points(128, 1);
+        // Some sums cancel or double on the way.
+        bases[16] = bases[0];
+        bases[33] = -bases[1];
+        let awkward = [Fp::ONE, Fp::ZERO, -Fp::ONE].repeat(3);
+        for cached in [128, 127] {
+            let cache = FixedBases::new(bases[..cached].to_vec());
+            cache.prepare();
+            for challenges in [&scalars(7, 2)[..], &[Fp::ONE; 7], &awkward[..7]] {
+                check(&bases, &cache, challenges);
+            }
+        }
+    }
+
+    fn check(bases: &[EqAffine], cache: &FixedBases<EqAffine>, challenges: &[Fp]) {
+        let mut lazy = FoldedBases::new(bases).with_cache(cache);
+        let mut plain = bases.to_vec();
+        for &y in challenges {
             let (low, high) = plain.split_at(plain.len() / 2);
             let a = scalars(low.len(), 3);
             assert_eq!(msm_vartime(lazy.terms(0, &a)), plain_sum(&a, low));
@@ -111,8 +142,8 @@ mod tests {
         }
         let scale = Fp::from(5);
         assert_eq!(msm_vartime(lazy.terms(0, &[scale])), plain[0] * scale);
-        let weights = fold_weights(&challenges, scale);
-        assert_eq!(plain_sum(&weights, &bases), plain[0] * scale);
+        let weights = fold_weights(challenges, scale);
+        assert_eq!(plain_sum(&weights, bases), plain[0] * scale);
     }
 
     #[test]

@@ -3,6 +3,9 @@
 //! All the windows then share one set of buckets, and almost no doubling is left. The table holds no
 //! rotations, which would treble it: a bucket has a part for each, and the parts are rotated instead.
 
+mod chain;
+mod fold;
+
 use super::digits::System;
 use super::pippenger::group_equal;
 use super::recoding::Integer;

@@ -80,7 +80,7 @@ pub(crate) fn open<C: CurveAffine, E: EncodedChallenge<C>>(
     blind += xi * mask_blind;
 
     let generators = params.generators();
-    let mut g = FoldedBases::new(generators.points());
+    let mut g = FoldedBases::new(generators.points()).with_cache(&params.cache);
     // Folding leaves the powers of x as they were, up to this factor.
     let mut scale = z;
     while p.len() > 1 {
