@@ -2,10 +2,12 @@
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
+#[cfg(target_arch = "aarch64")]
+use crate::lanes::Neon;
 #[cfg(target_arch = "x86_64")]
 use crate::lanes::{Avx2, Ifma, Lanes};
 
-/// A way of doing the arithmetic. Those that one processor can run are ordered from slowest to fastest.
+/// A way of doing the arithmetic. They are ordered by their number of lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Backend {
@@ -13,6 +15,9 @@ pub enum Backend {
     Plain,
     /// Nine limbs of 29 bits, since WebAssembly has no high half of a product.
     Wasm,
+    /// Two values at a time, in nine limbs of 29 bits. Most Arm processors are estimated to be faster
+    /// with [`Plain`](Self::Plain), so only a Neoverse N1 under Linux gets it without [`limit_to`].
+    Neon,
     /// Four values at a time, in nine limbs of 29 bits.
     Avx2,
     /// Eight values at a time, in five limbs of 52 bits. It needs AVX-512 F, DQ and IFMA.
@@ -21,11 +26,12 @@ pub enum Backend {
 
 static LIMIT: AtomicU8 = AtomicU8::new(u8::MAX);
 
-/// Keeps the whole process from using anything faster than `fastest`, until the next call.
+/// Makes the whole process use `widest` until the next call, or the fastest one below it if the
+/// processor lacks that.
 ///
 /// Tables that were filled before the call keep the back end that filled them.
-pub fn limit_to(fastest: Backend) {
-    LIMIT.store(fastest as u8, Ordering::Relaxed);
+pub fn limit_to(widest: Backend) {
+    LIMIT.store(widest as u8, Ordering::Relaxed);
 }
 
 impl Backend {
@@ -36,19 +42,24 @@ impl Backend {
             Ifma::detect().map(|_| Self::Ifma),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(|_| Self::Avx2),
-            Some(Self::SLOWEST),
+            #[cfg(target_arch = "aarch64")]
+            Neon::is_favoured().then_some(Self::Neon),
+            Some(Self::NARROWEST),
+            #[cfg(target_arch = "aarch64")]
+            (!Neon::is_favoured()).then_some(Self::Neon),
         ];
         all.into_iter().flatten()
     }
 
-    /// The fastest available one that [`limit_to`] allows, or else the slowest.
+    /// The one that [`limit_to`] named, or else the fastest that it allows, or else the narrowest.
     pub fn best() -> Self {
         let limit = LIMIT.load(Ordering::Relaxed);
-        let allowed = Self::available().find(|&backend| backend as u8 <= limit);
-        allowed.unwrap_or(Self::SLOWEST)
+        let named = Self::available().find(|&backend| backend as u8 == limit);
+        let allowed = || Self::available().find(|&backend| backend as u8 <= limit);
+        named.or_else(allowed).unwrap_or(Self::NARROWEST)
     }
 
-    const SLOWEST: Self = match cfg!(target_arch = "wasm32") {
+    const NARROWEST: Self = match cfg!(target_arch = "wasm32") {
         true => Self::Wasm,
         false => Self::Plain,
     };

@@ -125,6 +125,8 @@ fn on_every_field<C: Check>() {
         in_limbs::<C, crate::lanes::Avx2, 9>(modulus);
         #[cfg(target_arch = "x86_64")]
         in_limbs::<C, crate::lanes::Ifma, 5>(modulus);
+        #[cfg(target_arch = "aarch64")]
+        in_limbs::<C, crate::lanes::Neon, 9>(modulus);
     }
 }
 
@@ -150,5 +152,19 @@ fn the_limit_caps_the_best_back_end() {
         crate::limit_to(backend);
         assert_eq!(crate::Backend::best(), backend);
         assert!(crate::AnyField::new(Modulus::new([97, 0, 0, 0]).unwrap(), backend).is_some());
+    }
+}
+
+/// Under emulation, `QEMU_CPU` names the processor.
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn neon_is_always_there_and_comes_first_only_on_a_neoverse_n1() {
+    use crate::Backend::{self, Neon, Plain};
+
+    let available: Vec<_> = Backend::available().collect();
+    match std::env::var("QEMU_CPU").as_deref() {
+        Ok("neoverse-n1") => assert_eq!(available, [Neon, Plain]),
+        Ok(_) => assert_eq!(available, [Plain, Neon]),
+        Err(_) => assert!(available == [Neon, Plain] || available == [Plain, Neon]),
     }
 }

@@ -126,6 +126,9 @@ pub enum AnyField {
     /// For [`Backend::Avx2`].
     #[cfg(target_arch = "x86_64")]
     Avx2(Box<InLimbs<lanes::Avx2, 9>>),
+    /// For [`Backend::Neon`].
+    #[cfg(target_arch = "aarch64")]
+    Neon(Box<InLimbs<lanes::Neon, 9>>),
     /// For [`Backend::Wasm`].
     #[cfg(target_arch = "wasm32")]
     Wasm(Box<InLimbs<lanes::Wasm, 9>>),
@@ -145,6 +148,8 @@ macro_rules! dispatch {
             $crate::AnyField::Ifma(field) => $crate::dispatch!(@run &**field, $field, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::AnyField::Avx2(field) => $crate::dispatch!(@run &**field, $field, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::AnyField::Neon(field) => $crate::dispatch!(@run &**field, $field, $body),
             #[cfg(target_arch = "wasm32")]
             $crate::AnyField::Wasm(field) => $crate::dispatch!(@run &**field, $field, $body),
             #[cfg(not(target_arch = "wasm32"))]
@@ -165,6 +170,8 @@ impl AnyField {
             Backend::Ifma => Self::Ifma(InLimbs::new(Lanes::detect()?, modulus).into()),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 => Self::Avx2(InLimbs::new(Lanes::detect()?, modulus).into()),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => Self::Neon(InLimbs::new(Lanes::detect()?, modulus).into()),
             #[cfg(target_arch = "wasm32")]
             Backend::Wasm => Self::Wasm(InLimbs::new(Lanes::detect()?, modulus).into()),
             #[cfg(not(target_arch = "wasm32"))]

@@ -7,6 +7,8 @@
 mod avx2;
 #[cfg(all(target_arch = "x86_64", not(emulate_ifma)))]
 mod ifma;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 
 use std::fmt::Debug;
@@ -17,6 +19,8 @@ use crate::{MAX_WIDTH, Words};
 pub use avx2::Avx2;
 #[cfg(all(target_arch = "x86_64", not(emulate_ifma)))]
 pub use ifma::Ifma;
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
 pub use portable::Portable;
 
 /// With `--cfg emulate_ifma`, any x86-64 processor tests the kernels with IFMA's lanes and limbs.
@@ -171,7 +175,7 @@ pub fn prefetch<T>(values: &[T], position: usize) {
     let _ = address;
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! operators {
     ($vector:ty: $($trait:ident $method:ident $intrinsic:ident),*) => {$(
         impl std::ops::$trait for $vector {
@@ -185,5 +189,5 @@ macro_rules! operators {
         }
     )*};
 }
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use operators;

@@ -67,3 +67,9 @@ fn x86_matches_the_portable_lanes() {
     check::<crate::lanes::Avx2, Portable<4, 29>>();
     check::<crate::lanes::Ifma, Portable<8, 52>>();
 }
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn neon_matches_the_portable_lanes() {
+    check::<crate::lanes::Neon, Portable<2, 29>>();
+}
