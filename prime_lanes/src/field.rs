@@ -18,7 +18,7 @@ pub const MAX_PRODUCTS: usize = 6;
 /// The bounds below are for the back ends that work in limbs. There `R ≥ 2^260 > 16·p`, so sums need
 /// not be reduced at once. An element is *tight* if each limb is in `0..2^BITS`, and *loose* if it
 /// comes from at most 1000 tight ones by [`add`](Self::add), [`sub`](Self::sub),
-/// [`negate_if`](Self::negate_if) and [`offset`](Self::offset), which counts as three. [`InWords`] keeps
+/// [`negate_if`](Self::negate_if) and [`offset`](Self::offset), which counts as four. [`InWords`] keeps
 /// every element below p, so code that keeps the bounds is right for it too.
 ///
 /// All methods but the first two, `add_products` and `total` must be inlined into [`enable`](Self::enable), so none of them is
