@@ -127,6 +127,8 @@ fn on_every_field<C: Check>() {
         in_limbs::<C, crate::lanes::Ifma, 5>(modulus);
         #[cfg(target_arch = "aarch64")]
         in_limbs::<C, crate::lanes::Neon, 9>(modulus);
+        #[cfg(target_feature = "simd128")]
+        in_limbs::<C, crate::lanes::Wasm, 9>(modulus);
     }
 }
 

@@ -10,6 +10,8 @@ mod ifma;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use std::fmt::Debug;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
@@ -22,6 +24,8 @@ pub use ifma::Ifma;
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon;
 pub use portable::Portable;
+#[cfg(target_feature = "simd128")]
+pub use simd128::Simd128 as Wasm;
 
 /// With `--cfg emulate_ifma`, any x86-64 processor tests the kernels with IFMA's lanes and limbs.
 #[cfg(all(target_arch = "x86_64", emulate_ifma))]
@@ -29,6 +33,7 @@ pub type Ifma = Portable<8, 52>;
 
 /// WebAssembly has neither a carry flag nor the high half of a product, so full words would cost a
 /// library call for each multiplication. Limbs of 29 bits need neither.
+#[cfg(not(target_feature = "simd128"))]
 pub type Wasm = Portable<1, 29>;
 
 /// A vector of 64-bit integers that wrap. One can exist only if the processor has its instructions.
@@ -175,13 +180,14 @@ pub fn prefetch<T>(values: &[T], position: usize) {
     let _ = address;
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! operators {
     ($vector:ty: $($trait:ident $method:ident $intrinsic:ident),*) => {$(
         impl std::ops::$trait for $vector {
             type Output = Self;
 
             #[inline(always)]
+            #[allow(unused_unsafe, reason = "WebAssembly's intrinsics are safe")]
             fn $method(self, other: Self) -> Self {
                 // SAFETY: `self` proves that the processor has the instruction.
                 Self(unsafe { $intrinsic(self.0, other.0) })
@@ -189,5 +195,5 @@ macro_rules! operators {
         }
     )*};
 }
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 use operators;

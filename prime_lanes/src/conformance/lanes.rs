@@ -73,3 +73,9 @@ fn x86_matches_the_portable_lanes() {
 fn neon_matches_the_portable_lanes() {
     check::<crate::lanes::Neon, Portable<2, 29>>();
 }
+
+#[cfg(target_feature = "simd128")]
+#[test]
+fn simd128_matches_the_portable_lanes() {
+    check::<crate::lanes::Wasm, Portable<2, 29>>();
+}
