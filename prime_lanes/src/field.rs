@@ -74,6 +74,8 @@ pub trait LaneField: Sync {
     fn carry(&self, a: Self::Element) -> Self::Element;
     /// The least residue, tight. Needs a loose element below `1000·p` in size.
     fn reduce(&self, a: Self::Element) -> Self::Element;
+    /// A tight residue below `2·p`, with no branch on the value. Needs what `reduce` does.
+    fn reduce_roughly(&self, a: Self::Element) -> Self::Element;
 
     /// `a·b/R`. Needs tight elements with `a·b/R + p ≤ R`, and gives a tight one below that.
     fn multiply(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;

@@ -14,7 +14,7 @@ mod portable;
 mod simd128;
 
 use std::fmt::Debug;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Range, Sub};
 
 use crate::{MAX_WIDTH, Words};
 #[cfg(target_arch = "x86_64")]
@@ -180,7 +180,22 @@ pub fn prefetch<T>(values: &[T], position: usize) {
     let _ = address;
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+/// [`prefetch`] for each cache line of these positions.
+#[inline(always)]
+pub fn prefetch_all<T>(values: &[T], positions: Range<usize>) {
+    const LINE_BYTES: usize = 64;
+    let mut position = positions.start;
+    while position < positions.end {
+        prefetch(values, position);
+        position += LINE_BYTES.div_ceil(size_of::<T>());
+    }
+}
+
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 macro_rules! operators {
     ($vector:ty: $($trait:ident $method:ident $intrinsic:ident),*) => {$(
         impl std::ops::$trait for $vector {
@@ -195,5 +210,9 @@ macro_rules! operators {
         }
     )*};
 }
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 use operators;

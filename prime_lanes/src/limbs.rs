@@ -130,17 +130,6 @@ pub fn add_limb_product<V: Lanes>(sum: &mut [V], a: V, b: V) {
     sum[1] = sum[1].add_high(a, b);
 }
 
-/// Adds `a·b`, for tight a and b.
-#[inline(always)]
-pub fn add_product<V: Lanes, const L: usize, const N: usize>(
-    sum: &mut Wide<V, N>,
-    a: &[V; L],
-    b: &[V; N],
-) {
-    debug_assert!(are_below(a, V::BITS) && are_below(b, V::BITS));
-    unrolled!(i < L, add_row(&mut sum.as_flattened_mut()[i..], a[i], b));
-}
-
 /// Adds `Σ_i a[i]·b[i]`, where the last limb of each `a[i]` is XORed with `flip` and cut to `BITS`
 /// bits. All else is tight. With wide limbs, one sum takes at most 400 products in all.
 #[inline(always)]
@@ -153,9 +142,16 @@ pub fn add_products<V: Lanes, const L: usize, const N: usize>(
     let batch = products_between_carries::<V>() * N / L;
     let mut total = *sum;
     for (a, b) in a.chunks(batch).zip(b.chunks(batch)) {
-        for (&(mut a), b) in a.iter().zip(b) {
-            a[L - 1] = (a[L - 1] ^ a[0].splat(flip)).limb();
-            add_product(&mut total, &a, b);
+        for (a, b) in a.iter().zip(b) {
+            debug_assert!(are_below(b, V::BITS));
+            unrolled!(i < L, {
+                let mut limb = a[i].reread();
+                if i == L - 1 {
+                    limb = (limb ^ limb.splat(flip)).limb();
+                }
+                debug_assert!(are_below(&[limb], V::BITS));
+                add_row(&mut total.as_flattened_mut()[i..], limb, b);
+            });
         }
         if V::IS_NARROW {
             carry_unsigned(total.as_flattened_mut());

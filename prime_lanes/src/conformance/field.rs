@@ -104,10 +104,15 @@ impl Check for Sums {
                 multiple = f.add(multiple, a.element);
                 if count.is_power_of_two() || count == 1000 {
                     let mask = 0b1001_0110 ^ count.ilog2() as u8;
-                    bench.expect(f.negate_if(mask, multiple), |i| match mask >> i & 1 {
+                    let signed = f.negate_if(mask, multiple);
+                    let expected = |i: usize| match mask >> i & 1 {
                         0 => &a.lanes[i] * count,
                         _ => bench.negative(&(&a.lanes[i] * count)),
-                    });
+                    };
+                    bench.expect(signed, expected);
+                    // `carry` asserts that it is not negative, and a product that it is tight.
+                    let rough = f.carry(f.reduce_roughly(signed));
+                    bench.expect(f.multiply(&rough, &f.one()), expected);
                 }
             }
         }

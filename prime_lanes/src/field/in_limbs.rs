@@ -62,7 +62,8 @@ impl<V: Lanes, const N: usize> InLimbs<V, N> {
         self.reduce(shifted)
     }
 
-    /// Takes what [`Reducer::estimate`] gives to the least residue.
+    /// Takes what [`Reducer::estimate`] gives to the least residue. If the unit is not p, any tight
+    /// number will do.
     #[inline(always)]
     fn correct(&self, a: [V; N]) -> [V; N] {
         // The copies keep the caller's element in registers when this is not needed.
@@ -221,6 +222,15 @@ impl<V: Lanes, const N: usize> LaneField for InLimbs<V, N> {
             a = self.correct(a);
         }
         a
+    }
+
+    #[inline(always)]
+    fn reduce_roughly(&self, a: [V; N]) -> [V; N] {
+        let a = self.reducer.estimate_from_above(a);
+        match self.reducer.unit_is_modulus() {
+            true => a,
+            false => self.correct(a),
+        }
     }
 
     #[inline(always)]

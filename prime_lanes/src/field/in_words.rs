@@ -134,6 +134,11 @@ impl LaneField for InWords {
     }
 
     #[inline(always)]
+    fn reduce_roughly(&self, a: Words) -> Words {
+        a
+    }
+
+    #[inline(always)]
     fn multiply(&self, a: &Words, b: &Words) -> Words {
         self.checked(*a);
         self.checked(*b);

@@ -120,7 +120,10 @@ impl Lanes for Simd128 {
 impl Simd128 {
     #[inline(always)]
     fn integers(self) -> [u64; 2] {
-        [u64x2_extract_lane::<0>(self.0), u64x2_extract_lane::<1>(self.0)]
+        [
+            u64x2_extract_lane::<0>(self.0),
+            u64x2_extract_lane::<1>(self.0),
+        ]
     }
 
     /// The low halves of the lanes, side by side. Averaging them with themselves hides where they came

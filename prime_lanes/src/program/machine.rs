@@ -59,6 +59,10 @@ pub trait Machine {
         }
     }
 
+    /// Says that these rows of every column will soon be loaded. They need not exist.
+    #[inline(always)]
+    fn prefetch(&self, _: Range<usize>) {}
+
     /// Writes the value of a quadratic. Only the machines of this crate's fields have scalars for one.
     #[inline(always)]
     fn quadratic(&self, _: &Quadratic, _: Operands<'_, Self::Value>, _: &mut Self::Value) {
@@ -204,7 +208,15 @@ impl<'a, M: Machine> Run<'a, M> {
                 }
             }};
         }
+        // Each instruction asks for a share of the next strip, so that memory works while the machine does.
+        let rows = strip * M::LANES * program.stride;
+        let share = rows.div_ceil(program.instructions.len().max(1));
+        let mut ahead = first * program.stride + rows;
         for &instruction in &program.instructions {
+            if program.result.is_none() {
+                machine.prefetch(ahead..ahead + share);
+                ahead += share;
+            }
             match instruction {
                 Instruction::Load { to, column, row } => {
                     let row = first * program.stride + row as usize;

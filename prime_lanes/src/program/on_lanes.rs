@@ -3,9 +3,11 @@
 //! Columns, weights, scalars and results are least residues of `x·2^256`, as Pasta's elements are
 //! stored. A register holds a tight residue of `x·R`, which is at most `32·p` and below `R/3`.
 
+use std::ops::Range;
+
 use super::machine::Run;
 use super::{Machine, Operands, Program, Quadratic, Rotated, Side, Terms};
-use crate::lanes::strided;
+use crate::lanes::{prefetch_all, strided};
 use crate::{AnyField, LaneField, MAX_PRODUCTS, Words, dispatch};
 
 /// Integers that are congruent to the program's sums times `R²`, over the first `groups` groups.
@@ -143,6 +145,13 @@ impl<A: LaneField> Machine for OnLanes<'_, A> {
     }
 
     #[inline(always)]
+    fn prefetch(&self, rows: Range<usize>) {
+        for (values, _) in self.job.columns {
+            prefetch_all(values, rows.clone());
+        }
+    }
+
+    #[inline(always)]
     fn weight(&self, group: usize) -> Option<A::Element> {
         let weights = strided(&self.job.weights?[group..], 1, A::WIDTH);
         Some(self.field.load_scaled(weights))
@@ -150,12 +159,12 @@ impl<A: LaneField> Machine for OnLanes<'_, A> {
 
     #[inline(always)]
     fn add(&self, &a: &A::Element, &b: &A::Element) -> A::Element {
-        self.field.reduce(self.field.add(a, b))
+        self.field.reduce_roughly(self.field.add(a, b))
     }
 
     #[inline(always)]
     fn sub(&self, &a: &A::Element, &b: &A::Element) -> A::Element {
-        self.field.reduce(self.field.sub(a, b))
+        self.field.reduce_roughly(self.field.sub(a, b))
     }
 
     #[inline(always)]
@@ -180,7 +189,7 @@ impl<A: LaneField> Machine for OnLanes<'_, A> {
             for &value in few {
                 total = self.field.add(total, value);
             }
-            total = self.field.reduce(total);
+            total = self.field.reduce_roughly(total);
         }
         self.sum_products(sum, &[total], &[self.field.one()]);
     }
@@ -222,6 +231,6 @@ impl<A: LaneField> Machine for OnLanes<'_, A> {
         for &value in &subtracted.values {
             total = self.field.sub(total, *operands.get(value));
         }
-        *out = self.field.reduce(total);
+        *out = self.field.reduce_roughly(total);
     }
 }

@@ -67,15 +67,16 @@ impl<V: Lanes, const N: usize> Montgomery<V, N> {
         let shortfall = modulus.power_of_two(length);
         let shortfall_limbs = words::bit_length(shortfall).div_ceil(V::BITS as usize);
         let top_bits = length.checked_sub((N - 1) * V::BITS as usize);
-        let compiled = if const { V::IS_NARROW } {
+        let compiled = if modulus.is_like_pasta() {
+            Compiled::of::<Pasta>()
+        } else if const { V::IS_NARROW } {
             match (top_bits, shortfall_limbs) {
-                _ if modulus.is_like_pasta() => Compiled::of::<Pasta>(),
                 (Some(_), ..=2) => Compiled::of::<BelowPower<2>>(),
                 (Some(_), ..=5) => Compiled::of::<BelowPower<5>>(),
                 _ => Compiled::of::<General>(),
             }
         } else {
-            Compiled::of::<Tested>()
+            Compiled::of::<General>()
         };
         Self {
             modulus: constant(lanes, modulus.words()),
@@ -97,7 +98,8 @@ impl<V: Lanes, const N: usize> Montgomery<V, N> {
     pub(super) fn multiply(&self, a: &mut [V; N], b: &[V; N]) {
         match Self::CALLS {
             true => (self.compiled.multiply)(self, b, a),
-            false => *a = self.multiply_as::<Tested>(a, b),
+            false if self.is_like_pasta => *a = self.multiply_as::<Pasta>(a, b),
+            false => *a = self.multiply_as::<General>(a, b),
         }
     }
 
@@ -106,7 +108,8 @@ impl<V: Lanes, const N: usize> Montgomery<V, N> {
     pub(super) fn square(&self, a: &[V; N], out: &mut [V; N]) {
         match Self::CALLS {
             true => (self.compiled.square)(self, a, out),
-            false => *out = self.square_as::<Tested>(a),
+            false if self.is_like_pasta => *out = self.square_as::<Pasta>(a),
+            false => *out = self.square_as::<General>(a),
         }
     }
 
@@ -120,10 +123,9 @@ impl<V: Lanes, const N: usize> Montgomery<V, N> {
     /// As [`Shape::clear_limb`], for any modulus.
     #[inline(always)]
     pub(super) fn clear_limb(&self, x: &mut [V]) {
-        match V::IS_NARROW && self.is_like_pasta {
+        match self.is_like_pasta {
             true => Pasta::clear_limb(self, x),
-            false if V::IS_NARROW => General::clear_limb(self, x),
-            false => Tested::clear_limb(self, x),
+            false => General::clear_limb(self, x),
         }
     }
 
@@ -132,10 +134,17 @@ impl<V: Lanes, const N: usize> Montgomery<V, N> {
         debug_assert!(bounds::are_below(a, V::BITS) && bounds::are_below(b, V::BITS));
         let mut sum = [[a[0].splat(0); N]; 2];
         let x = sum.as_flattened_mut();
+        // Narrow limbs are cleared at once, which frees their registers. Wide ones all fit, and each
+        // clearing would wait for one more row.
         unrolled!(i < N, {
             limbs::add_row(&mut x[i..], a[i], b);
-            self.clear_limb_as::<S>(x, i);
+            if V::IS_NARROW {
+                self.clear_limb_as::<S>(x, i);
+            }
         });
+        if !V::IS_NARROW {
+            unrolled!(i < N, self.clear_limb_as::<S>(x, i));
+        }
         top_half::<S, V, N>(sum)
     }
 
@@ -260,46 +269,59 @@ struct General;
 impl Shape for General {
     #[inline(always)]
     fn clear_limb<V: Lanes, const N: usize>(field: &Montgomery<V, N>, x: &mut [V]) {
-        limbs::add_row(x, field.factor(x[0]), &field.modulus);
-        x[1] = x[1] + x[0].right(V::BITS);
-    }
-}
-
-/// Any odd modulus in wide limbs, with a branch that skips the zero limb of Pasta's.
-struct Tested;
-
-impl Shape for Tested {
-    #[inline(always)]
-    fn clear_limb<V: Lanes, const N: usize>(field: &Montgomery<V, N>, x: &mut [V]) {
         let factor = field.factor(x[0]);
+        add_lowest_product(field, factor, x);
         unrolled!(
             j < N,
-            if j < Reducer::<V, N>::BELOW_GAP || j == N - 1 || !field.is_like_pasta {
+            if 0 < j {
                 limbs::add_limb_product(&mut x[j..], factor, field.modulus[j].reread());
             }
         );
-        x[1] = x[1] + x[0].right(V::BITS);
     }
 }
 
-/// `2^254 + c`, in narrow limbs. The first is 1, the last is a power of two, and three are zero.
+/// Adds `factor·p[0]`, which rounds `x[0]` up, and moves that limb's carry to `x[1]`.
+#[inline(always)]
+fn add_lowest_product<V: Lanes, const N: usize>(field: &Montgomery<V, N>, factor: V, x: &mut [V]) {
+    if V::IS_NARROW {
+        x[1] = x[1] + x[0].add_low(factor, field.modulus[0]).right(V::BITS);
+    } else {
+        // The carry need not wait for the low half of the product.
+        let rounded = x[0] + x[0].splat((1 << V::BITS) - 1);
+        x[1] = (x[1] + rounded.right(V::BITS)).add_high(factor, field.modulus[0]);
+    }
+}
+
+/// `2^254 + c`, where c is below `2^126`. The last limb is a power of two, and those between are zero.
 struct Pasta;
 
 impl Shape for Pasta {
     #[inline(always)]
     fn clear_limb<V: Lanes, const N: usize>(field: &Montgomery<V, N>, x: &mut [V]) {
-        // The factor is −x mod 2^BITS, and adding it rounds x up.
         let mask = x[0].splat((1 << V::BITS) - 1);
-        let rounded = (x[0] + mask).pinned();
-        let factor = (rounded ^ mask) & mask;
-        x[1] = x[1] + rounded.right(V::BITS);
+        let factor;
+        if V::IS_NARROW {
+            // The first limb is 1. So the factor is −x mod 2^BITS, and adding it rounds x up.
+            let rounded = (x[0] + mask).pinned();
+            factor = (rounded ^ mask) & mask;
+            x[1] = x[1] + rounded.right(V::BITS);
+        } else {
+            factor = field.factor(x[0]);
+            add_lowest_product(field, factor, x);
+        }
         unrolled!(
             j < N,
             if 0 < j && j < Reducer::<V, N>::BELOW_GAP {
                 limbs::add_limb_product(&mut x[j..], factor, field.modulus[j].reread());
             }
         );
-        x[N - 1] = (x[N - 1] + factor.left(254 % V::BITS)).pinned();
+        let shifted = factor.left(254 % V::BITS);
+        if V::IS_NARROW {
+            x[N - 1] = (x[N - 1] + shifted).pinned();
+        } else {
+            x[N - 1] = x[N - 1] + shifted.limb();
+            x[N] = x[N] + factor.right(V::BITS - 254 % V::BITS);
+        }
     }
 }
 

@@ -87,13 +87,25 @@ impl<V: Lanes, const N: usize> Reducer<V, N> {
     ///
     /// Needs `|a| < 1000·U`, with limbs below `2^62` in size and the last but one below `2^(BITS + 10)`.
     #[inline(always)]
-    pub(super) fn estimate(&self, mut a: [V; N]) -> [V; N] {
+    pub(super) fn estimate(&self, a: [V; N]) -> [V; N] {
+        // With the margin, the quotient is never too small.
+        self.subtract_multiple(a, MARGIN)
+    }
+
+    /// A tight residue below `U + U/512`. It needs what [`estimate`](Self::estimate) does.
+    #[inline(always)]
+    pub(super) fn estimate_from_above(&self, a: [V; N]) -> [V; N] {
+        self.subtract_multiple(a, MARGIN.wrapping_neg())
+    }
+
+    /// Subtracts `⌊a/U + margin⌋·U`, or about that.
+    #[inline(always)]
+    fn subtract_multiple(&self, mut a: [V; N], margin: u64) -> [V; N] {
         debug_assert!(bounds::are_within(&a, 62));
         debug_assert!(bounds::are_within(&a[N - 2..N - 1], V::BITS + 10));
         let top = a[N - 1].right_signed(self.dropped_bits);
         debug_assert!(bounds::are_within(&[top], KEPT_BITS + 10));
-        // With the margin, this quotient is never too small.
-        let quotient = top.times(self.reciprocal) + top.splat(MARGIN);
+        let quotient = top.times(self.reciprocal) + top.splat(margin);
         let quotient = quotient.right_signed(FRACTION_BITS).pinned();
         unrolled!(
             j < N,

@@ -3,7 +3,7 @@
 //! Limb i of row j has its own multiplier `weights[j]·2^(i·BITS)`, so a result needs one step of
 //! Montgomery's reduction and not N. For 64 rows that leaves it below `600·p`.
 
-use prime_lanes::lanes::{Lanes, strided};
+use prime_lanes::lanes::{Lanes, prefetch_all, strided};
 use prime_lanes::limbs::{self, Staggered, products_between_carries};
 use prime_lanes::{InLimbs, LaneField, Words};
 
@@ -70,6 +70,7 @@ impl<V: Lanes, const N: usize, const SHORT: usize, const LONG: usize> Binder<V, 
             #[inline(always)]
             || {
                 for (out, values) in pieces {
+                    look_ahead(values);
                     let low = Words::load(field.lanes(), values, 2);
                     let high = Words::load(field.lanes(), &values[1..], 2);
                     let slope = field.carry(field.offset(field.sub(high, low)));
@@ -98,6 +99,7 @@ impl<V: Lanes, const N: usize, const SHORT: usize, const LONG: usize> Binder<V, 
             #[inline(always)]
             || {
                 for (out, values) in pieces {
+                    look_ahead(values);
                     let (mut sum, mut row) = (starting_at(limbs::splat(lanes, &start)), 0);
                     for multipliers in multipliers.chunks(batch) {
                         for multipliers in multipliers {
@@ -117,6 +119,14 @@ impl<V: Lanes, const N: usize, const SHORT: usize, const LONG: usize> Binder<V, 
             },
         );
     }
+}
+
+/// Asks for as many values, further on in the column. The processor's own guesses stop at each page.
+#[inline(always)]
+fn look_ahead<T>(piece: &[T]) {
+    const DISTANCE_BYTES: usize = 2048;
+    let start = piece.len().max(DISTANCE_BYTES / size_of::<T>());
+    prefetch_all(piece, start..start + piece.len());
 }
 
 /// A sum whose result has `start` added as it is.
