@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod btree;
 mod codec;
 pub mod committed;
 mod error;

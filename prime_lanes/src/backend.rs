@@ -13,7 +13,8 @@ use crate::lanes::{Avx2, Ifma, Lanes};
 pub enum Backend {
     /// One value at a time, in four words of 64 bits.
     Plain,
-    /// Nine limbs of 29 bits, since WebAssembly has no high half of a product.
+    /// Nine limbs of 29 bits, since WebAssembly has no high half of a product. It takes two values at a
+    /// time in a build with SIMD128, and otherwise one.
     Wasm,
     /// Two values at a time, in nine limbs of 29 bits. Most Arm processors are estimated to be faster
     /// with [`Plain`](Self::Plain), so only a Neoverse N1 under Linux gets it without [`limit_to`].

@@ -11,6 +11,7 @@ use super::protocol::Protocol;
 use super::prover::{Precomputed, Steps};
 use super::{Circuit, ProvingKey, VerifyingKey};
 use crate::arithmetic::CurveAffine;
+use crate::btree::inserted;
 use crate::codec::{Hash, hash};
 use crate::error::Error;
 use crate::frontend::expression::Poly;
@@ -63,7 +64,7 @@ where
         params.commit_values(values, C::Scalar::ONE)
     });
     let polys = columns.iter().map(|(poly, _)| *poly);
-    let commitments = polys.zip(to_affine_vartime(&points)).collect();
+    let commitments = inserted(polys.zip(to_affine_vartime(&points)));
     Ok(VerifyingKey::new(
         params,
         Protocol::new(system, params.n()),

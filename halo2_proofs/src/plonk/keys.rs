@@ -11,6 +11,7 @@ use super::links::Links;
 use super::protocol::Protocol;
 use super::prover::{Precomputed, Steps};
 use crate::arithmetic::CurveAffine;
+use crate::btree::inserted;
 use crate::codec::Hash;
 use crate::error::Error;
 use crate::frontend::expression::Poly;
@@ -65,10 +66,10 @@ impl<C: CurveAffine> VerifyingKey<C> {
     {
         let k = params.k();
         let domain = EvaluationDomain::new(protocol.degree as u32, k);
-        let rotations: BTreeSet<_> = protocol.openings(1).into_iter().map(|(_, at)| at).collect();
+        let rotations: BTreeSet<_> = inserted(protocol.openings(1).into_iter().map(|(_, at)| at));
         let power = |at| (at, domain.rotate_omega(C::Scalar::ONE, Rotation(at)));
         let mut vk = Self {
-            rotations: rotations.into_iter().map(power).collect(),
+            rotations: inserted(rotations.into_iter().map(power)),
             cache: FixedBases::default(),
             k,
             params_hash: params.hash(),
@@ -213,7 +214,7 @@ impl<C: CurveAffine> VerifyingKey<C> {
 
     /// `ω^rotation·x`, for each rotation that a proof opens.
     pub(crate) fn rotations_of(&self, x: C::Scalar) -> BTreeMap<i32, C::Scalar> {
-        (self.rotations.iter().map(|(&at, power)| (at, x * power))).collect()
+        inserted(self.rotations.iter().map(|(&at, power)| (at, x * power)))
     }
 
     pub(crate) fn nth_power(&self, x: C::Scalar) -> C::Scalar {

@@ -145,7 +145,7 @@ impl Lanes for Neon {
 
 impl Neon {
     /// Whether these lanes are estimated to beat plain words on this processor. That takes a slow
-    /// multiplier of words in every core: `docs/arithmetic-platforms.md` has the estimates.
+    /// multiplier of words in every core: `docs/arithmetic.md` has the estimates.
     pub(crate) fn is_favoured() -> bool {
         /// The bits of `MIDR_EL1` that name a core's maker and model, and a Neoverse N1's.
         const MODEL: u64 = 0xff00_fff0;

@@ -9,6 +9,7 @@ use halo2_arith::{Domain, parallel};
 use super::program::Program;
 use super::quotient::Coset;
 use super::table::Entry;
+use crate::btree::inserted;
 use crate::frontend::expression::{Expr, Poly, Selected};
 use crate::frontend::synthesis::{Cell, Fixtures, Grid};
 use crate::plonk::protocol::{Protocol, RunningProduct};
@@ -58,7 +59,7 @@ impl<F: PrimeField> Precomputed<F> {
                 },
             )
         };
-        let polys = columns.into_iter().zip(coefficients).map(entry).collect();
+        let polys = inserted(columns.into_iter().zip(coefficients).map(entry));
 
         let compile = |expr: &Expr<F>| Program::new(&Selected::group(std::slice::from_ref(expr)));
         let products = protocol

@@ -7,6 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use ff::PrimeField;
 use halo2_arith::program;
 
+use crate::btree::inserted;
 use crate::frontend::expression::{Challenge, Challenges, Expr, Leaf, Node, Poly, Query, Selected};
 use terms::{Algebra, Terms};
 
@@ -43,7 +44,7 @@ impl<F: PrimeField> Program<F> {
 
     /// The polynomials that the program reads.
     pub(super) fn polys(&self) -> BTreeSet<Poly> {
-        self.columns.iter().map(|query| query.poly).collect()
+        inserted(self.columns.iter().map(|query| query.poly))
     }
 
     /// Every column has n rows, and rotations wrap around.

@@ -12,6 +12,7 @@ use halo2_arith::{Domain, parallel};
 
 use super::program::Program;
 use super::table::{Entry, Table};
+use crate::btree::inserted;
 use crate::frontend::expression::{Challenges, Poly};
 
 #[derive(Clone, Debug)]
@@ -76,7 +77,7 @@ fn extend<'a, F: PrimeField>(
     let values = parallel::map(polys, |&poly| {
         domain.evaluate_on_coset(coefficients(poly), shift)
     });
-    polys.iter().copied().zip(values).collect()
+    inserted(polys.iter().copied().zip(values))
 }
 
 /// The pieces `h_p`, lowest first. The table's columns must have been interpolated.
