@@ -103,6 +103,10 @@ impl<C: CurveAffine> Weierstrass for C {
     }
 
     fn own_msm_vartime(scalars: &[C::Scalar], bases: &[C]) -> Option<C::Curve> {
+        // WebAssembly has no use for a sum in words of 64 bits, and would have to download it.
+        if cfg!(target_arch = "wasm32") {
+            return None;
+        }
         C::Curve::try_multiexp_vartime(scalars, bases)
     }
 }
