@@ -1,15 +1,27 @@
-//! Lets `halo2_arith` sum, fold and decode many points of these curves at a time.
+//! Lets `halo2_arith` hash, sum, fold and decode many points of these curves at a time.
 
 use group::{Curve, CurveAffine};
-use halo2_arith::{Endomorphism, Weierstrass, square_roots_vartime};
+use halo2_arith::{Endomorphism, Hasher, Weierstrass, square_roots_vartime};
 
 use crate::encoding::Compressed;
 use crate::fields::Field256;
+use crate::parameters::internal::Tag;
 use crate::point::y_squared;
 use crate::{Affine, Parameters, Projective};
 
 impl<P: Parameters> Weierstrass for Affine<P> {
     type Coordinate = P::Base;
+
+    /// The first part of the suite's ID.
+    fn curve_name() -> &'static str {
+        P::HASH_SUITE.split('_').next().unwrap_or_default()
+    }
+
+    /// The tag is the domain, a hyphen and the suite's ID, as Pasta's is.
+    fn hasher(domain: &str) -> Hasher<'_, Projective<P>> {
+        let tag = format!("{domain}-{}", P::HASH_SUITE);
+        Box::new(move |message| P::hash(Tag(tag.as_bytes()), message))
+    }
 
     fn coefficients() -> [P::Base; 2] {
         [P::a(), P::b()]

@@ -17,6 +17,14 @@ pub trait Weierstrass: group::CurveAffine + Default {
     #[doc(hidden)]
     type Coordinate: PrimeField;
 
+    /// How stored formats name the curve.
+    #[doc(hidden)]
+    fn curve_name() -> &'static str;
+
+    /// Hashes messages to the group. `domain` is a short constant, and no user's text.
+    #[doc(hidden)]
+    fn hasher(domain: &str) -> Hasher<'_, Self::Curve>;
+
     /// a and b.
     #[doc(hidden)]
     fn coefficients() -> [Self::Coordinate; 2];
@@ -51,6 +59,9 @@ pub trait Weierstrass: group::CurveAffine + Default {
     }
 }
 
+/// Takes a message to a point.
+pub type Hasher<'a, Point> = Box<dyn Fn(&[u8]) -> Point + 'a>;
+
 /// The map `ω: (x, y) ↦ (ζ·x, y)` of a curve with `a = 0`. It satisfies `ω² + ω + 1 = 0`.
 #[derive(Clone, Copy, Debug)]
 pub struct Endomorphism<F> {
@@ -62,6 +73,14 @@ pub struct Endomorphism<F> {
 
 impl<C: CurveAffine> Weierstrass for C {
     type Coordinate = C::Base;
+
+    fn curve_name() -> &'static str {
+        C::Curve::CURVE_ID
+    }
+
+    fn hasher(domain: &str) -> Hasher<'_, C::Curve> {
+        C::Curve::hash_to_curve(domain)
+    }
 
     fn coefficients() -> [C::Base; 2] {
         [C::a(), C::b()]

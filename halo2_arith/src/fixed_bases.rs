@@ -59,8 +59,13 @@ impl<C: Weierstrass> FixedBases<C> {
     }
 
     /// As [`Table::fold`], if the cache is filled.
-    pub(crate) fn fold(&self, points: &[C], weights: &[C::Scalar]) -> Option<Vec<C>> {
-        self.0.as_ref()?.table.get()?.fold(points, weights)
+    pub(crate) fn fold(
+        &self,
+        len: usize,
+        point: impl Fn(usize, usize) -> C + Sync,
+        weights: &[C::Scalar],
+    ) -> Option<Vec<C>> {
+        self.0.as_ref()?.table.get()?.fold(len, point, weights)
     }
 
     /// As [`msm_vartime`]. The terms may have any points, in any order.

@@ -2,6 +2,7 @@
 //! `g ← g_lo + y·g_hi` and `a ← a_lo + y⁻¹·a_hi`.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use ff::Field;
 
@@ -11,13 +12,18 @@ use crate::{FixedBases, Weierstrass, short_sums_vartime};
 /// Folding eight points into one shares their doublings, and so costs about half of three
 /// rounds of pairwise folds. Waiting longer makes each round's MSM too long.
 pub const POINTS_PER_FOLD: usize = 8;
+/// With fewer bases, at most three rounds are left, and they cost about what computing the bases does.
+const MIN_PADDED_LEN_TO_COMPUTE: usize = 48;
 
 /// The bases `g` of an inner-product argument, folded lazily.
 #[derive(Clone, Debug)]
 pub struct FoldedBases<'a, C: Weierstrass> {
     points: Cow<'a, [C]>,
-    /// Base j is `Σ_t weights[t]·points[t·len + j]`.
+    /// Base j is `Σ_t weights[t]·points[t·len + j]`. Points past the last are the identity.
     weights: Vec<C::Scalar>,
+    len: usize,
+    /// Fewer bases than this have too few rounds left to pay for computing them.
+    min_len_to_compute: usize,
     cache: FixedBases<C>,
 }
 
@@ -27,7 +33,19 @@ impl<'a, C: Weierstrass> FoldedBases<'a, C> {
         Self {
             points: Cow::Borrowed(bases),
             weights: vec![C::Scalar::ONE],
+            len: bases.len(),
+            min_len_to_compute: 2,
             cache: FixedBases::default(),
+        }
+    }
+
+    /// Starts from `bases` and then the identity, `len` in all, for an argument that stops at a few.
+    /// `len` is even as often as they are folded, and less than twice their number.
+    pub fn padded(bases: &'a [C], len: usize) -> Self {
+        Self {
+            len,
+            min_len_to_compute: MIN_PADDED_LEN_TO_COMPUTE,
+            ..Self::new(bases)
         }
     }
 
@@ -47,10 +65,10 @@ impl<'a, C: Weierstrass> FoldedBases<'a, C> {
         start: usize,
         scalars: &[C::Scalar],
     ) -> impl Iterator<Item = (C::Scalar, C)> {
-        let blocks = self.points.chunks(self.len()).zip(&self.weights);
+        assert!(start + scalars.len() <= self.len, "a scalar has no base");
+        let blocks = self.points.chunks(self.len).zip(&self.weights);
         blocks.flat_map(move |(block, &weight)| {
-            let bases = &block[start..start + scalars.len()];
-            let terms = scalars.iter().zip(bases);
+            let terms = scalars.iter().zip(block.iter().skip(start));
             terms.map(move |(scalar, base)| (weight * scalar, *base))
         })
     }
@@ -58,19 +76,30 @@ impl<'a, C: Weierstrass> FoldedBases<'a, C> {
     /// Halves the bases: `g ← g_lo + y·g_hi`.
     pub fn fold(&mut self, y: C::Scalar) {
         self.weights = split_weights(&self.weights, y);
-        let len = self.len();
-        if self.weights.len() == POINTS_PER_FOLD && len > 1 {
-            let term = |j, t: usize| (self.weights[t], self.points[t * len + j]);
-            let cache = std::mem::take(&mut self.cache);
-            let folded = (cache.fold(&self.points, &self.weights[1..]))
-                .unwrap_or_else(|| short_sums_vartime(len, POINTS_PER_FOLD, term));
+        self.len /= 2;
+        if self.weights.len() == POINTS_PER_FOLD && self.len >= self.min_len_to_compute {
+            // The first few bases have a point in a last, partial block.
+            let blocks = self.points.len() / self.len;
+            let longer = self.points.len() % self.len;
+            let mut folded = self.compute(0..longer, blocks + 1);
+            folded.extend(self.compute(longer..self.len, blocks));
             self.points = Cow::Owned(folded);
+            self.cache = FixedBases::default();
             self.weights.truncate(1);
         }
     }
 
-    fn len(&self) -> usize {
-        self.points.len() / self.weights.len()
+    /// These bases, each from its points in the first so many blocks.
+    fn compute(&self, bases: Range<usize>, blocks: usize) -> Vec<C> {
+        if bases.is_empty() {
+            return Vec::new();
+        }
+        let point = |j: usize, t: usize| self.points[t * self.len + bases.start + j];
+        let weights = &self.weights[..blocks];
+        let cached = self.cache.fold(bases.len(), point, &weights[1..]);
+        cached.unwrap_or_else(|| {
+            short_sums_vartime(bases.len(), blocks, |j, t| (weights[t], point(j, t)))
+        })
     }
 }
 
@@ -128,8 +157,24 @@ mod tests {
         }
     }
 
+    #[test]
+    fn padding_folds_as_the_identity_does() {
+        let bases = points(420, 1);
+        let full = FixedBases::new(bases.clone());
+        full.prepare();
+        for cache in [full, FixedBases::default()] {
+            let lazy = FoldedBases::padded(&bases, 512).with_cache(&cache);
+            let mut plain = bases.clone();
+            plain.resize(512, EqAffine::default());
+            compare(lazy, &plain, &scalars(9, 2));
+        }
+    }
+
     fn check(bases: &[EqAffine], cache: &FixedBases<EqAffine>, challenges: &[Fp]) {
-        let mut lazy = FoldedBases::new(bases).with_cache(cache);
+        compare(FoldedBases::new(bases).with_cache(cache), bases, challenges);
+    }
+
+    fn compare(mut lazy: FoldedBases<'_, EqAffine>, bases: &[EqAffine], challenges: &[Fp]) {
         let mut plain = bases.to_vec();
         for &y in challenges {
             let (low, high) = plain.split_at(plain.len() / 2);

@@ -24,7 +24,7 @@ pub use pasta_curves::arithmetic::CurveAffine;
 // Hidden items serve the workspace's own crates, and may change.
 #[doc(hidden)]
 pub use {
-    curve::Endomorphism,
+    curve::{Endomorphism, Hasher},
     decode::square_roots_vartime,
     equation::find_false_equations,
     folding::{FoldedBases, POINTS_PER_FOLD, fold_scalars, fold_weights},

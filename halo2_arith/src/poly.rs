@@ -1,6 +1,11 @@
 //! Polynomials as slices of coefficients, lowest degree first.
 
+use std::any::TypeId;
+
 use ff::Field;
+use pasta_curves::deferred::DeferredField;
+use pasta_curves::{Fp, Fq};
+use prime_lanes::stored;
 
 use crate::vector::{Arrays, LANES};
 
@@ -30,7 +35,21 @@ fn arrays_for<F: Field>(len: usize) -> Option<&'static Arrays> {
 
 /// Returns `Σ a[i]·b[i]`, as far as the shorter goes.
 pub fn inner_product<F: Field>(a: &[F], b: &[F]) -> F {
-    a.iter().zip(b).map(|(a, b)| *a * b).sum()
+    match TypeId::of::<F>() {
+        id if id == TypeId::of::<Fp>() => reduced_once::<Fp, F>(a, b),
+        id if id == TypeId::of::<Fq>() => reduced_once::<Fq, F>(a, b),
+        _ => a.iter().zip(b).map(|(a, b)| *a * b).sum(),
+    }
+}
+
+/// The inner product in one of Pasta's fields, which F is. Half the cost of a product is its reduction.
+fn reduced_once<Pasta: DeferredField, F: Field>(a: &[F], b: &[F]) -> F {
+    let [a, b] = [a, b].map(|values| stored::elements::<Pasta>(stored::words(values)));
+    let mut sum = Pasta::Accumulator::default();
+    for (a, b) in a.iter().zip(b) {
+        Pasta::mul_accumulate(&mut sum, a, b);
+    }
+    stored::from_words(stored::to_words(Pasta::reduce(sum)))
 }
 
 /// Adds `factor · addend` to `sum`, which grows if it is the shorter.
@@ -45,7 +64,8 @@ pub fn add_scaled<F: Field>(sum: &mut Vec<F>, factor: F, addend: &[F]) {
 }
 
 /// [`add_scaled`] for slices of one length.
-pub(crate) fn add_multiples<F: Field>(sum: &mut [F], factor: F, addend: &[F]) {
+#[doc(hidden)]
+pub fn add_multiples<F: Field>(sum: &mut [F], factor: F, addend: &[F]) {
     let mut rest = sum.len();
     if let Some(arrays) = arrays_for::<F>(rest) {
         rest %= LANES;
@@ -53,6 +73,25 @@ pub(crate) fn add_multiples<F: Field>(sum: &mut [F], factor: F, addend: &[F]) {
     }
     for (sum, addend) in sum[..rest].iter_mut().zip(addend) {
         *sum += factor * addend;
+    }
+}
+
+/// Inverts each value that is not zero, with one inversion and three products for each.
+#[doc(hidden)]
+pub fn invert_all_vartime<F: Field>(values: &mut [F]) {
+    let mut product = F::ONE;
+    let mut earlier_products = Vec::with_capacity(values.len());
+    for value in values.iter().filter(|value| !value.is_zero_vartime()) {
+        earlier_products.push(product);
+        product *= value;
+    }
+    if earlier_products.is_empty() {
+        return;
+    }
+    let mut inverse = product.invert().expect("no factor is zero");
+    let nonzero = values.iter_mut().filter(|value| !value.is_zero_vartime());
+    for (value, earlier) in nonzero.rev().zip(earlier_products.into_iter().rev()) {
+        (*value, inverse) = (inverse * earlier, inverse * *value);
     }
 }
 
@@ -89,6 +128,31 @@ mod tests {
             evaluate(&quotient, x) * (x - root) + evaluate(&p, root),
             evaluate(&p, x)
         );
+    }
+
+    #[test]
+    fn reducing_once_gives_the_plain_inner_product() {
+        fn check<F: ff::PrimeField>() {
+            let values = crate::testing::awkward_scalars::<F>();
+            for shift in 0..=values.len() {
+                let plain: F = values
+                    .iter()
+                    .zip(&values[shift..])
+                    .map(|(&a, b)| a * b)
+                    .sum();
+                assert_eq!(inner_product(&values, &values[shift..]), plain);
+            }
+        }
+        check::<Fp>();
+        check::<Fq>();
+    }
+
+    #[test]
+    fn inverting_together_is_inverting_each() {
+        let mut values = crate::testing::awkward_scalars::<Fp>();
+        let plain: Vec<_> = values.iter().map(|x| x.invert().unwrap_or(*x)).collect();
+        invert_all_vartime(&mut values);
+        assert_eq!(values, plain);
     }
 
     #[test]

@@ -92,15 +92,16 @@ impl<F: PrimeField> Program<F> {
         self.evaluate_on(arrays, rows, parameters, columns)
     }
 
-    fn evaluate_on(
-        &self,
-        arrays: Option<&Arrays>,
-        rows: usize,
-        parameters: &[F],
-        columns: &[(&[F], usize)],
-    ) -> Vec<F> {
-        let is_whole = |(column, _): &(&[F], usize)| column.len() == rows;
-        assert!(columns.iter().all(is_whole), "a column has another length");
+    /// Fixes the parameters, for many short runs on one thread each.
+    ///
+    /// # Panics
+    ///
+    /// If a parameter is missing.
+    pub fn bind(&self, parameters: &[F]) -> Bound<'_, F> {
+        self.bind_on(Arrays::best::<F>(), parameters)
+    }
+
+    fn bind_on(&self, arrays: Option<&'static Arrays>, parameters: &[F]) -> Bound<'_, F> {
         let mut scalars = Vec::with_capacity(self.scalars.len());
         for scalar in &self.scalars {
             scalars.push(match *scalar {
@@ -109,29 +110,65 @@ impl<F: PrimeField> Program<F> {
                 Scalar::Compute(operation, [a, b]) => operation.apply(scalars[a], scalars[b]),
             });
         }
+        Bound {
+            code: &self.code,
+            scalars,
+            arrays,
+        }
+    }
+
+    fn evaluate_on(
+        &self,
+        arrays: Option<&'static Arrays>,
+        rows: usize,
+        parameters: &[F],
+        columns: &[(&[F], usize)],
+    ) -> Vec<F> {
+        let is_whole = |(column, _): &(&[F], usize)| column.len() == rows;
+        assert!(columns.iter().all(is_whole), "a column has another length");
+        let bound = self.bind_on(arrays, parameters);
         let mut values = vec![F::ZERO; rows];
         let share = (rows / (2 * parallel::threads())).next_multiple_of(ROWS_AT_ONCE);
         let len = share.clamp(ROWS_AT_ONCE, MAX_ROWS_PER_TASK);
-        let Some(arrays) = arrays else {
-            parallel::for_each_chunk(&mut values, len, |start, out| {
-                on_elements::results(&self.code, &scalars, columns, start, out);
-            });
-            return values;
+        parallel::for_each_chunk(&mut values, len, |start, out| {
+            bound.run(columns, start, out)
+        });
+        values
+    }
+}
+
+/// A [`Program`] with its parameters.
+#[expect(missing_debug_implementations, reason = "the parameters may be secret")]
+pub struct Bound<'a, F> {
+    code: &'a prime_lanes::program::Program,
+    scalars: Vec<F>,
+    arrays: Option<&'static Arrays>,
+}
+
+impl<F: PrimeField> Bound<'_, F> {
+    /// Writes the values on the rows from `start` on, whose number is one that [`rows_to_run`] gives.
+    pub fn run(&self, columns: &[(&[F], usize)], start: usize, out: &mut [F]) {
+        let Some(arrays) = self.arrays else {
+            return on_elements::results(self.code, &self.scalars, columns, start, out);
         };
         let columns = columns
             .iter()
             .map(|&(column, rotation)| (words(column), rotation));
         let columns: Vec<_> = columns.collect();
-        parallel::for_each_chunk(words_mut(&mut values), len, |start, out| {
-            on_lanes::results(
-                &arrays.lanes,
-                &self.code,
-                words(&scalars),
-                &columns,
-                start,
-                out,
-            );
-        });
-        values
+        let scalars = words(&self.scalars);
+        on_lanes::results(
+            &arrays.lanes,
+            self.code,
+            scalars,
+            &columns,
+            start,
+            words_mut(out),
+        );
     }
+}
+
+/// The least number of rows, from `rows` up, that fills the lanes.
+pub fn rows_to_run<F: Field>(rows: usize) -> usize {
+    let width = Arrays::best::<F>().map_or(1, |arrays| arrays.lanes.width());
+    rows.next_multiple_of(width)
 }

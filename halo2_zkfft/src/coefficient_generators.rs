@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use halo2_arith::{CurveAffine, Domain, parallel, to_affine_vartime};
-use pasta_curves::arithmetic::CurveExt;
+use group::Curve;
+use halo2_arith::{CurveAffine, Domain, Weierstrass, parallel, to_affine_vartime};
 use rand_core::CryptoRng;
 
 use crate::error::{check_length, check_limit};
@@ -160,19 +160,19 @@ pub(crate) fn domain<F: ff::PrimeField>(k: u32) -> Result<Domain<F>, Error> {
     Ok(Domain::new(k).expect("k is within the field's two-adicity"))
 }
 
-pub(crate) fn halo2_blinding_base<C: CurveAffine>() -> C {
+pub(crate) fn halo2_blinding_base<C: Weierstrass>() -> C {
     halo2_point(1)
 }
 
-fn halo2_point<C: CurveAffine>(tag: u8) -> C {
-    C::Curve::hash_to_curve(HALO2_DOMAIN)(&[tag]).to_affine_vartime()
+fn halo2_point<C: Weierstrass>(tag: u8) -> C {
+    C::hasher(HALO2_DOMAIN)(&[tag]).to_affine()
 }
 
 /// Point i is the hash of `prefix` and then i as four little-endian bytes.
-pub(crate) fn hash_points<C: CurveAffine>(domain: &str, prefix: &[u8], len: usize) -> Vec<C> {
+pub(crate) fn hash_points<C: Weierstrass>(domain: &str, prefix: &[u8], len: usize) -> Vec<C> {
     let mut points = vec![C::identity(); len];
     parallel::for_each_chunk(&mut points, 64, |start, chunk| {
-        let hash = C::Curve::hash_to_curve(domain);
+        let hash = C::hasher(domain);
         let indices = (start as u32..).take(chunk.len());
         let hashed = indices.map(|i| hash(&[prefix, &i.to_le_bytes()].concat()));
         chunk.copy_from_slice(&to_affine_vartime(&hashed.collect::<Vec<_>>()));

@@ -3,8 +3,8 @@
 use std::iter::Sum;
 use std::ops::{Add, Mul, Neg, Sub};
 
-use halo2_arith::CurveAffine;
-use pasta_curves::arithmetic::CurveExt;
+use group::Curve;
+use halo2_arith::Weierstrass;
 
 use crate::Error;
 use crate::encoding::{Decoder, Encoder, Kind};
@@ -27,7 +27,7 @@ use crate::encoding::{Decoder, Encoder, Kind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Commitment<C>(C);
 
-impl<C: CurveAffine> Commitment<C> {
+impl<C: Weierstrass> Commitment<C> {
     /// Treats a point as a commitment.
     pub fn from_point(point: C) -> Self {
         Self(point)
@@ -47,34 +47,34 @@ impl<C: CurveAffine> Commitment<C> {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, and nothing else.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut decoder = Decoder::new(Kind::Commitment, C::Curve::CURVE_ID, bytes)?;
+        let mut decoder = Decoder::new(Kind::Commitment, C::curve_name(), bytes)?;
         let point = decoder.points(1)?[0];
         decoder.finish()?;
         Ok(Self(point))
     }
 
     pub(crate) fn shifted(self, by: C::Curve) -> Self {
-        Self((by + self.0).into())
+        Self((by + self.0).to_affine())
     }
 }
 
-impl<C: CurveAffine> Add for Commitment<C> {
+impl<C: Weierstrass> Add for Commitment<C> {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self((self.0 + other.0).into())
+        Self((self.0.to_curve() + other.0).to_affine())
     }
 }
 
-impl<C: CurveAffine> Sub for Commitment<C> {
+impl<C: Weierstrass> Sub for Commitment<C> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self((self.0 - other.0).into())
+        Self((self.0.to_curve() - other.0).to_affine())
     }
 }
 
-impl<C: CurveAffine> Neg for Commitment<C> {
+impl<C: Weierstrass> Neg for Commitment<C> {
     type Output = Self;
 
     fn neg(self) -> Self {
@@ -82,18 +82,18 @@ impl<C: CurveAffine> Neg for Commitment<C> {
     }
 }
 
-impl<C: CurveAffine> Mul<C::ScalarExt> for Commitment<C> {
+impl<C: Weierstrass> Mul<C::Scalar> for Commitment<C> {
     type Output = Self;
 
-    fn mul(self, factor: C::ScalarExt) -> Self {
-        Self((self.0 * factor).into())
+    fn mul(self, factor: C::Scalar) -> Self {
+        Self((self.0 * factor).to_affine())
     }
 }
 
-impl<C: CurveAffine> Sum for Commitment<C> {
+impl<C: Weierstrass> Sum for Commitment<C> {
     fn sum<I: Iterator<Item = Self>>(commitments: I) -> Self {
-        let points = commitments.map(|commitment| C::Curve::from(commitment.0));
-        Self(points.sum::<C::Curve>().into())
+        let points = commitments.map(|commitment| commitment.0.to_curve());
+        Self(points.sum::<C::Curve>().to_affine())
     }
 }
 

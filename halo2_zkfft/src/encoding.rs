@@ -4,8 +4,7 @@
 use std::marker::PhantomData;
 
 use ff::PrimeField;
-use halo2_arith::{CurveAffine, decode_points_vartime};
-use pasta_curves::arithmetic::CurveExt;
+use halo2_arith::{Weierstrass, decode_points_vartime};
 
 use crate::Error;
 
@@ -46,9 +45,9 @@ impl Kind {
 
 pub(crate) struct Encoder<C>(Vec<u8>, PhantomData<C>);
 
-impl<C: CurveAffine> Encoder<C> {
+impl<C: Weierstrass> Encoder<C> {
     pub(crate) fn new(kind: Kind) -> Self {
-        Self(kind.header(C::Curve::CURVE_ID), PhantomData)
+        Self(kind.header(C::curve_name()), PhantomData)
     }
 
     pub(crate) fn count(&mut self, count: usize) {
@@ -117,7 +116,7 @@ impl<'a> Decoder<'a> {
         Ok(count)
     }
 
-    pub(crate) fn points<C: CurveAffine>(&mut self, count: usize) -> Result<Vec<C>, Error> {
+    pub(crate) fn points<C: Weierstrass>(&mut self, count: usize) -> Result<Vec<C>, Error> {
         let decoded = decode_points_vartime::<C>(&self.representations(count)?);
         let points: Option<_> = decoded.into_iter().collect();
         points.ok_or_else(|| self.kind.malformed("a point is not on the curve"))

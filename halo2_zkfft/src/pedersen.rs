@@ -1,8 +1,8 @@
 //! What both kinds of generators do: `C = ⟨values, points⟩ + blind·blinding_base`.
 
 use ff::Field;
-use halo2_arith::{CurveAffine, msm_vartime, parallel};
-use pasta_curves::arithmetic::CurveExt;
+use group::Curve;
+use halo2_arith::{CurveAffine, Weierstrass, msm_vartime, parallel};
 use rand_core::CryptoRng;
 use subtle::ConditionallySelectable;
 
@@ -15,6 +15,20 @@ pub(crate) struct Pedersen<'a, C> {
     pub(crate) blinding_base: C,
 }
 
+impl<C: Weierstrass> Pedersen<'_, C> {
+    pub(crate) fn commit_vartime(
+        &self,
+        opening: &Opening<C::Scalar>,
+    ) -> Result<Commitment<C>, Error> {
+        let values = opening.values();
+        check_generators(values.len(), self.points.len())?;
+        let terms = values.iter().copied().zip(self.points.iter().copied());
+        let sum = msm_vartime(terms.chain([(opening.blind(), self.blinding_base)]));
+        Ok(Commitment::from_point(sum.to_affine()))
+    }
+}
+
+/// These need a curve whose own operations hide their timing.
 impl<C: CurveAffine> Pedersen<'_, C> {
     pub(crate) fn commit(&self, opening: &Opening<C::Scalar>) -> Result<Commitment<C>, Error> {
         let values = opening.values();
@@ -31,17 +45,6 @@ impl<C: CurveAffine> Pedersen<'_, C> {
             sum.conditional_assign(&(sum + product), !is_zero);
         }
         Ok(Commitment::from_point(sum.into()))
-    }
-
-    pub(crate) fn commit_vartime(
-        &self,
-        opening: &Opening<C::Scalar>,
-    ) -> Result<Commitment<C>, Error> {
-        let values = opening.values();
-        check_generators(values.len(), self.points.len())?;
-        let terms = values.iter().copied().zip(self.points.iter().copied());
-        let sum = msm_vartime(terms.chain([(opening.blind(), self.blinding_base)]));
-        Ok(Commitment::from_point(sum.to_affine_vartime()))
     }
 
     pub(crate) fn rerandomize(

@@ -5,10 +5,17 @@ use std::fmt;
 
 use ff::PrimeField;
 use group::Group;
-use halo2_arith::CurveAffine;
 use halo2_arith::poly::powers;
+use halo2_arith::{CurveAffine, Weierstrass};
 
 use crate::{CoefficientGenerators, Error, Generators};
+
+impl<C: Weierstrass> Generators<C> {
+    pub(super) fn check_distinct(&self) -> Result<(), Error> {
+        let blinding_base = (Name(Role::H, 0), self.blinding_base);
+        by_x(Role::Value.list(&self.points).chain([blinding_base])).map(drop)
+    }
+}
 
 impl<C: CurveAffine> Generators<C> {
     /// Compares by x, since `−g` is as harmful as `g`.
@@ -37,16 +44,7 @@ impl<C: CurveAffine> Generators<C> {
             .chain([(Name(Role::W, 0), w)])
             .chain([(Name(Role::U, 0), other.evaluation_base())]);
 
-        let dependent = |first: Name, second: Name| Error::DependentGenerators {
-            first: first.to_string(),
-            second: second.to_string(),
-        };
-        let mut seen = HashMap::with_capacity(self.points.len() + 1);
-        for (name, point) in ours {
-            if let Some(first) = seen.insert(x_bytes(name, point)?, name) {
-                return Err(dependent(first, name));
-            }
-        }
+        let seen = by_x(ours)?;
         for (name, point) in theirs {
             if let Some(&first) = seen.get(&x_bytes(name, point)?) {
                 return Err(dependent(first, name));
@@ -82,10 +80,30 @@ fn prefix_sums<C: CurveAffine>(points: &[C]) -> impl Iterator<Item = C::Curve> {
     lengths.filter_map(|(len, sum)| len.is_power_of_two().then_some(sum))
 }
 
-fn x_bytes<C: CurveAffine>(name: Name, point: C) -> Result<Vec<u8>, Error> {
-    let coordinates = point.coordinates().into_option();
-    let coordinates = coordinates.ok_or_else(|| Error::IdentityGenerator(name.to_string()))?;
-    Ok(coordinates.x().to_repr().as_ref().to_vec())
+/// Each point's name under its x, if no two share one.
+fn by_x<C: Weierstrass>(
+    points: impl Iterator<Item = (Name, C)>,
+) -> Result<HashMap<Vec<u8>, Name>, Error> {
+    let mut seen = HashMap::with_capacity(points.size_hint().0);
+    for (name, point) in points {
+        if let Some(first) = seen.insert(x_bytes(name, point)?, name) {
+            return Err(dependent(first, name));
+        }
+    }
+    Ok(seen)
+}
+
+fn dependent(first: Name, second: Name) -> Error {
+    Error::DependentGenerators {
+        first: first.to_string(),
+        second: second.to_string(),
+    }
+}
+
+fn x_bytes<C: Weierstrass>(name: Name, point: C) -> Result<Vec<u8>, Error> {
+    let identity = || Error::IdentityGenerator(name.to_string());
+    let [x, _] = point.to_xy().ok_or_else(identity)?;
+    Ok(x.to_repr().as_ref().to_vec())
 }
 
 #[derive(Clone, Copy)]

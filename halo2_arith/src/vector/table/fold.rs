@@ -13,20 +13,19 @@ use crate::{Weierstrass, parallel};
 const SUMS_PER_TASK: usize = 64;
 
 impl Table {
-    /// `points[j] + Σ_t weights[t]·points[(t + 1)·len + j]` for each `j < len`, if the table has all
-    /// the points.
+    /// `point(j, 0) + Σ_t weights[t]·point(j, t + 1)` for each `j < len`, if the table has all the
+    /// points.
     pub(crate) fn fold<C: Weierstrass>(
         &self,
-        points: &[C],
+        len: usize,
+        point: impl Fn(usize, usize) -> C + Sync,
         weights: &[C::Scalar],
     ) -> Option<Vec<C>> {
-        let len = points.len() / (weights.len() + 1);
         let (places, coefficients) = self.terms::<C>(weights);
         let (positions, rounds) = parallel::join(
             || {
-                points
-                    .iter()
-                    .map(|point| self.find(point))
+                (0..len * (weights.len() + 1))
+                    .map(|i| self.find(&point(i % len, i / len)))
                     .collect::<Option<Vec<_>>>()
             },
             || plan(&coefficients, self.engine.recoding.system),
@@ -135,9 +134,15 @@ mod tests {
                 let plain =
                     |j: usize| (points[70 + j] * a + points[140 + j] * b + points[j]).to_affine();
                 let plain: Vec<EqAffine> = (0..70).map(plain).collect();
-                assert_eq!(table.fold(&points, &[a, b]), Some(plain));
+                assert_eq!(
+                    table.fold(70, |j, t| points[70 * t + j], &[a, b]),
+                    Some(plain)
+                );
             }
-            assert_eq!(table.fold(&[points[0], -points[0]], &weights[..1]), None);
+            assert_eq!(
+                table.fold(1, |_, t| [points[0], -points[0]][t], &weights[..1]),
+                None
+            );
         }
     }
 }
