@@ -16,10 +16,10 @@ use halo2_proofs::poly::commitment::Params;
 use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite};
 
 const K: u8 = 4;
-const PAIR: [Fp; 2] = [Fp::from_raw([1, 0, 0, 0]), Fp::from_raw([2, 0, 0, 0])];
+pub const PAIR: [Fp; 2] = [Fp::from_raw([1, 0, 0, 0]), Fp::from_raw([2, 0, 0, 0])];
 
 static PARAMS: LazyLock<Params<EqAffine>> = LazyLock::new(|| Params::new(K.into()));
-static GENERATORS: LazyLock<[Generators<EqAffine>; 2]> = LazyLock::new(|| {
+pub static GENERATORS: LazyLock<[Generators<EqAffine>; 2]> = LazyLock::new(|| {
     let [labelled, other] = ["pair", "other"].map(|label| Generators::new(label, 3).unwrap());
     let (points, blinding_base) = (&other.points()[..2], other.points()[2]);
     let imported = Generators::import(points, blinding_base, PARAMS.generators());
@@ -27,7 +27,7 @@ static GENERATORS: LazyLock<[Generators<EqAffine>; 2]> = LazyLock::new(|| {
 });
 
 /// Each of two committed pairs is a small number and its double.
-struct Doubles;
+pub struct Doubles;
 
 impl Circuit<Fp> for Doubles {
     type Config = (CommittedColumn, Column<Instance>, Selector, TableColumn);
@@ -149,7 +149,9 @@ pub fn key_body(file: &[u8]) -> &[u8] {
 
 pub fn key_file(kind: u8, body: &[u8]) -> Vec<u8> {
     let len = (body.len() as u64).to_le_bytes();
-    let mut file = [&b"halo2vc"[..], &[kind, 1, 5], b"vesta", &[K], &len, body].concat();
+    // The sum-check back end's kinds are in lower case, and have no k.
+    let k = if kind.is_ascii_lowercase() { 0 } else { K };
+    let mut file = [&b"halo2vc"[..], &[kind, 1, 5], b"vesta", &[k], &len, body].concat();
     let mut parameters = blake2b_simd::Params::new();
     let hasher = parameters.hash_length(32).personal(b"halo2_vc-key-v1");
     let checksum = hasher.hash(&[b"checksum\0", &file[..]].concat());

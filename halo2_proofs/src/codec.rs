@@ -1,8 +1,10 @@
 //! The fields of a key file's body, and the hash that keys and parameters are known by.
 
-use ff::PrimeField;
+pub(crate) mod frame;
 
-use crate::arithmetic::CurveAffine;
+use ff::PrimeField;
+use halo2_arith::Weierstrass;
+
 use crate::error::{Error, check_limit};
 
 const HASH_LEN: usize = 32;
@@ -75,11 +77,19 @@ impl<'a> Decoder<'a> {
         self.bytes(len)
     }
 
+    /// A count, and then so many items. Memory follows the items that are there, and not the count.
+    pub(crate) fn list<T>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        (0..self.number()?).map(|_| item(self)).collect()
+    }
+
     pub(crate) fn text(&mut self) -> Result<&'a str, Error> {
         str::from_utf8(self.sized_bytes()?).map_err(|_| damaged("some text in it is not UTF-8"))
     }
 
-    pub(crate) fn point<C: CurveAffine>(&mut self) -> Result<C, Error> {
+    pub(crate) fn point<C: Weierstrass>(&mut self) -> Result<C, Error> {
         let point = C::from_bytes(&self.encoding()?).into_option();
         point.ok_or_else(|| damaged("a commitment is not on the curve"))
     }
@@ -89,7 +99,7 @@ impl<'a> Decoder<'a> {
         scalar.ok_or_else(|| damaged("a fixed cell is not below the modulus"))
     }
 
-    fn encoding<T: Default + AsMut<[u8]>>(&mut self) -> Result<T, Error> {
+    pub(crate) fn encoding<T: Default + AsMut<[u8]>>(&mut self) -> Result<T, Error> {
         let mut encoding = T::default();
         let len = encoding.as_mut().len();
         encoding.as_mut().copy_from_slice(self.bytes(len)?);

@@ -141,9 +141,9 @@ pub fn create_proof<C: CurveAffine, E: EncodedChallenge<C>>(
     let commitments = debug_span!("check_witness").in_scope(|| {
         let commitments = pk.vk.links.commit(params, &witness.table, openings)?;
         let verdict = witness.table.check(hedge).map(|()| commitments);
-        let system = &pk.vk.protocol.system;
+        let gates = &pk.vk.protocol.system.gates;
         let grid = &pk.precomputed.grid;
-        verdict.map_err(|fault| diagnosis::explain(system, grid, circuits, instances, fault))
+        verdict.map_err(|fault| diagnosis::explain(gates, grid, circuits, instances, fault))
     })?;
     let statement = Statement {
         instances,

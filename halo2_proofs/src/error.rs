@@ -58,6 +58,32 @@ pub enum Error {
     /// A fused key was asked for, and there is no link to fuse.
     #[error("no link can be fused: the circuit loads no vector that is blinded by Halo2's W")]
     NothingToFuse,
+    /// The sum-check back end refuses this, since its rotations do not wrap around. Constraints are
+    /// counted across gates.
+    #[error(
+        "{what} {index} reads another row, and no selector or fixed column switches it off; \
+         the sum-check back end has no rows past its ends, so multiply it by a selector"
+    )]
+    #[non_exhaustive]
+    UnguardedRotation { what: &'static str, index: usize },
+    /// As [`UnguardedRotation`](Self::UnguardedRotation), for one that is on too near an end.
+    #[error(
+        "{what} {index} is on at row {row}, and reads a cell far outside the circuit; \
+         in the sum-check back end, rotations do not wrap around"
+    )]
+    #[non_exhaustive]
+    RotationWraps {
+        what: &'static str,
+        index: usize,
+        row: usize,
+    },
+    /// The sum-check back end pads its table with rows of zeros, and every lookup must hold on them.
+    #[error(
+        "lookup {lookup} must also hold on the rows of zeros that pad the circuit, and its table \
+         lacks their input; add that to the table, or let a selector choose a value that it has"
+    )]
+    #[non_exhaustive]
+    LookupRefusesPadding { lookup: usize },
     /// A circuit loaded a vector with no entries.
     #[error("a committed vector needs at least one entry")]
     EmptyVector,

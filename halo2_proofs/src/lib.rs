@@ -7,5 +7,7 @@ mod error;
 mod frontend;
 pub mod plonk;
 pub mod poly;
+mod proving;
+pub mod sumcheck;
 
 pub use upstream::{arithmetic, circuit, dev, pasta, transcript};

@@ -7,6 +7,7 @@ use halo2_proofs::committed::{self, CommittedColumn, Opening};
 use halo2_proofs::pasta::{EqAffine, Fp};
 use halo2_proofs::plonk::{Circuit, ConstraintSystem, Error};
 use halo2_proofs::poly::commitment::Params;
+use halo2_proofs::sumcheck;
 use halo2_proofs::transcript::Blake2bWrite;
 use tracing::span::{Attributes, Id};
 use tracing_subscriber::layer::{Context, SubscriberExt};
@@ -91,4 +92,29 @@ fn the_provers_phases_are_spans_under_one_parent() {
         .chain(phases.map(|phase| format!("create_proof/{phase}")))
         .collect();
     assert_eq!(*paths.lock().unwrap(), expected);
+}
+
+#[test]
+fn so_are_those_of_the_sum_check_prover() {
+    let paths = Arc::default();
+    tracing::subscriber::with_default(Registry::default().with(Paths(Arc::clone(&paths))), || {
+        let pk = sumcheck::keygen_pk(sumcheck::keygen_vk::<EqAffine>(&One).unwrap(), &One).unwrap();
+        let openings = [Opening::with_blind(&[Fp::one()], Fp::one())];
+        let writer = &mut sumcheck::ProofWriter::new();
+        sumcheck::create_proof(&pk, &[One], &[&[]], &[&openings], rand::rng(), writer).unwrap();
+    });
+    let phases = [
+        "synthesize",
+        "advice",
+        "lookups",
+        "sum_check",
+        "cross_terms",
+        "halving",
+    ];
+    let paths = paths.lock().unwrap();
+    assert_eq!(paths[..3], ["keygen_vk", "keygen_pk", "create_proof"]);
+    assert_eq!(
+        paths[3..],
+        phases.map(|phase| format!("create_proof/{phase}"))
+    );
 }

@@ -3,36 +3,55 @@
 
 use std::io::{self, Read, Write};
 
-use crate::arithmetic::{CurveAffine, CurveExt};
-use crate::codec::{Decoder, Encoder, Hash, damaged, hash};
+use halo2_arith::Weierstrass;
+
+use super::{Decoder, Encoder, Hash, damaged, hash};
 use crate::error::{Error, check_limit};
 
 const MAGIC: &[u8] = b"halo2vc";
 const VERSION: u8 = 1;
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Verifying = b'V' as isize,
     Proving = b'P' as isize,
+    SumcheckVerifying = b'v' as isize,
+    SumcheckProving = b'p' as isize,
 }
 
 impl Kind {
+    const ALL: [Self; 4] = [
+        Self::Verifying,
+        Self::Proving,
+        Self::SumcheckVerifying,
+        Self::SumcheckProving,
+    ];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Verifying => "a verifying key",
+            Self::Proving => "a proving key",
+            Self::SumcheckVerifying => "a verifying key of the sum-check back end",
+            Self::SumcheckProving => "a proving key of the sum-check back end",
+        }
+    }
+
     fn max_body_len(self) -> u64 {
         match self {
             Self::Verifying => 1 << 30,
-            Self::Proving => 1 << 38,
+            Self::Proving | Self::SumcheckVerifying | Self::SumcheckProving => 1 << 38,
         }
     }
 }
 
-pub(super) fn write<C: CurveAffine>(
+pub(crate) fn write<C: Weierstrass>(
     kind: Kind,
     k: u32,
     body: Encoder,
     mut writer: impl Write,
 ) -> Result<(), Error> {
     let body = body.finish();
-    let curve = C::CurveExt::CURVE_ID.as_bytes();
+    let curve = C::curve_name().as_bytes();
     check_limit(
         "a key file's length",
         body.len() as u64,
@@ -55,7 +74,7 @@ pub(super) fn write<C: CurveAffine>(
 }
 
 /// Reads to the end, and returns the body and its checksum.
-pub(super) fn read<C: CurveAffine>(
+pub(crate) fn read<C: Weierstrass>(
     kind: Kind,
     k: u32,
     reader: impl Read,
@@ -74,14 +93,14 @@ pub(super) fn read<C: CurveAffine>(
             "its format is version {version}, and this reads version {VERSION}"
         )));
     }
-    match found {
-        _ if found == kind as u8 => {}
-        b'V' => return Err(damaged("it holds a verifying key, not a proving key")),
-        b'P' => return Err(damaged("it holds a proving key, not a verifying key")),
-        _ => return Err(damaged("it holds no known kind of key")),
+    if found != kind as u8 {
+        return Err(match Kind::ALL.iter().find(|&&kind| kind as u8 == found) {
+            Some(found) => damaged(format!("it holds {}, not {}", found.name(), kind.name())),
+            None => damaged("it holds no known kind of key"),
+        });
     }
     let curve = file.take(name_len.into())?;
-    let expected = C::CurveExt::CURVE_ID;
+    let expected = C::curve_name();
     if curve != expected.as_bytes() {
         let curve = curve.escape_ascii();
         return Err(damaged(format!("its curve is \"{curve}\", not {expected}")));

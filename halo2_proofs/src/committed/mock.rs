@@ -6,7 +6,7 @@ use halo2_zkfft::{MAX_K, Opening};
 use super::check_k;
 use crate::arithmetic::VartimeField;
 use crate::error::{Error, check_limit};
-use crate::frontend::check::check_witness;
+use crate::frontend::check::{Rotations, check_witness};
 use crate::plonk::Circuit;
 use crate::plonk::layout::lay_out;
 
@@ -28,5 +28,13 @@ pub fn mock_check<F: PrimeField + VartimeField + Ord>(
 ) -> Result<(), Error> {
     check_limit("k", k.into(), MAX_K.min(F::S).into())?;
     check_k(k, [circuit], &[instances])?;
-    check_witness(&lay_out(k, circuit)?, 1 << k, circuit, instances, openings)
+    let layout = lay_out(k, circuit)?;
+    check_witness(
+        &layout,
+        1 << k,
+        Rotations::Wrap,
+        circuit,
+        instances,
+        openings,
+    )
 }

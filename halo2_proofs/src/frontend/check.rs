@@ -4,21 +4,21 @@ mod cells;
 mod failures;
 
 use ff::PrimeField;
-use halo2_zkfft::{Generators, Opening};
+use halo2_zkfft::Opening;
 use upstream::plonk::Circuit;
 
 use super::synthesis::{Layout, Outline, advice_columns};
-use crate::arithmetic::VartimeField;
-use crate::error::{Error, check_count, check_limit};
-use crate::pasta::EqAffine;
+use crate::error::{Error, check_count};
 use cells::Cells;
 use failures::Checker;
 
-/// `rows` is the length of the layout's columns. Rotations wrap around it, and advice past the
-/// usable rows counts as random.
-pub(crate) fn check_witness<F: PrimeField + VartimeField + Ord>(
+pub(crate) use cells::Rotations;
+
+/// `rows` is the length of the layout's columns. Advice past the usable rows counts as random.
+pub(crate) fn check_witness<F: PrimeField>(
     layout: &Layout<F>,
     rows: usize,
+    rotations: Rotations,
     circuit: &impl Circuit<F>,
     instances: &[&[F]],
     openings: &[Opening<F>],
@@ -30,12 +30,7 @@ pub(crate) fn check_witness<F: PrimeField + VartimeField + Ord>(
     } = layout;
     check_count("instance columns", system.instance_columns, instances.len())?;
     declarations.check_every_column_is_loaded()?;
-    let limit = Generators::<EqAffine>::MAX_LABEL_LEN as u64;
-    check_limit(
-        "a label's length",
-        declarations.longest_label() as u64,
-        limit,
-    )?;
+    declarations.check_labels()?;
     let count = system.advice_columns;
     let advice = advice_columns(&fixtures.grid, count, circuit, instances, &|_, _, _| ())?;
     declarations.check_openings(0, openings, |column| &advice[column])?;
@@ -46,6 +41,7 @@ pub(crate) fn check_witness<F: PrimeField + VartimeField + Ord>(
         outline: &Outline::new(&fixtures.grid, circuit, instances)?,
         cells: Cells {
             rows,
+            rotations,
             usable_rows: fixtures.grid.usable_rows,
             advice: &advice,
             fixed: &fixtures.fixed,

@@ -1,12 +1,12 @@
 //! The circuit's side: an advice column that vectors can be loaded into.
 
 use ff::{Field, PrimeField};
+use halo2_arith::Weierstrass;
 use halo2_zkfft::Generators;
 use upstream::plonk::{self, Advice, Column, ConstraintSystem};
 use upstream::poly::Rotation;
 
 use super::declarations::{Source, annotation, marker};
-use crate::arithmetic::CurveAffine;
 use crate::circuit::{AssignedCell, Region, Value};
 use crate::error::Error;
 
@@ -51,7 +51,7 @@ impl CommittedColumn {
     }
 
     /// As [`load`](Self::load), for any generators, such as those of [`Generators::import`].
-    pub fn load_with<F: Field, C: CurveAffine<ScalarExt = F>>(
+    pub fn load_with<F: Field, C: Weierstrass<Scalar = F>>(
         &self,
         region: &mut Region<'_, F>,
         offset: usize,

@@ -5,12 +5,13 @@
 //! causes an error and not a key without its link.
 
 use ff::{Field, PrimeField};
+use halo2_arith::Weierstrass;
 use halo2_zkfft::{Generators, Opening};
 
 use super::expression::{Expr, Leaf, Node, Poly};
-use crate::arithmetic::CurveAffine;
 use crate::codec::{Decoder, Encoder};
 use crate::error::{Error, check_count, check_limit};
+use crate::pasta::EqAffine;
 
 const PREFIX: &str = "halo2_proofs::committed/1 ";
 
@@ -28,7 +29,7 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub(super) fn of<C: CurveAffine>(generators: &Generators<C>, len: usize) -> Self {
+    pub(super) fn of<C: Weierstrass>(generators: &Generators<C>, len: usize) -> Self {
         if let Some(label) = generators.label() {
             return Self::Label(label.into());
         }
@@ -40,6 +41,29 @@ impl Source {
                 .collect(),
         )
     }
+}
+
+/// Reads the blinding base and the generators of a [`Source::Points`], for a vector of `len` entries.
+/// Too few of them are for the caller to report.
+pub(crate) fn decode_points<C: Weierstrass>(
+    bytes: &[u8],
+    len: usize,
+) -> Result<(C, Vec<C>), Error> {
+    let mut encoding = C::Repr::default();
+    let chunks = bytes.chunks_exact(encoding.as_ref().len());
+    if chunks.len() > len + 1 || !chunks.remainder().is_empty() {
+        let cause = "a committed vector has stray bytes after its generators";
+        return Err(Error::UnsupportedSystem(cause.into()));
+    }
+    let mut points = chunks.map(|chunk| {
+        encoding.as_mut().copy_from_slice(chunk);
+        C::from_bytes(&encoding).into_option()
+    });
+    let blinding_base = points.next().flatten();
+    blinding_base.zip(points.collect()).ok_or_else(|| {
+        let cause = "a committed vector's generators are not on this curve";
+        Error::UnsupportedSystem(cause.into())
+    })
 }
 
 pub(super) fn annotation(len: usize, source: &Source) -> String {
@@ -161,12 +185,14 @@ impl Declarations {
         self.vectors.iter().map(|vector| vector.rows.end - 1).max()
     }
 
-    pub(super) fn longest_label(&self) -> usize {
+    pub(crate) fn check_labels(&self) -> Result<(), Error> {
         let len = |vector: &Declaration| match &vector.source {
             Source::Label(label) => label.len(),
             Source::Points(_) => 0,
         };
-        self.vectors.iter().map(len).max().unwrap_or(0)
+        let longest = self.vectors.iter().map(len).fold(0, usize::max);
+        let limit = Generators::<EqAffine>::MAX_LABEL_LEN;
+        check_limit("a label's length", longest as u64, limit as u64)
     }
 
     pub(crate) fn encode(&self, encoder: &mut Encoder) -> Result<(), Error> {

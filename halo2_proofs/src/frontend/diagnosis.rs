@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use ff::PrimeField;
 use upstream::plonk::Circuit;
 
-use super::expression::Poly;
+use super::expression::{Expr, Poly};
 use super::synthesis::{Grid, Outline, Place};
-use super::system::System;
 use crate::error::Error;
 
 /// What one circuit's witness breaks.
@@ -20,7 +19,7 @@ pub(crate) enum Fault {
 
 /// Keys hold no names, so this synthesises the circuit again. Only a failed proof pays for that.
 pub(crate) fn explain<F: PrimeField>(
-    system: &System<F>,
+    gates: &[Expr<F>],
     grid: &Grid,
     circuits: &[impl Circuit<F>],
     instances: &[&[&[F]]],
@@ -39,7 +38,7 @@ pub(crate) fn explain<F: PrimeField>(
                     row,
                 };
             };
-            let columns = system.gates[constraint].queries().map(|q| q.poly);
+            let columns = gates[constraint].queries().map(|q| q.poly);
             let place = match row < grid.usable_rows {
                 true => region_of(&outline, row, columns.collect())
                     .map_or_else(String::new, |region| format!(", {region}")),

@@ -18,6 +18,10 @@ pub(crate) enum Poly {
     PermutedTable(usize),
     PermutationProduct(usize),
     LookupProduct(usize),
+    /// How often each row of a lookup's table is used.
+    Counts(usize),
+    /// A lookup's `h`.
+    Fractions(usize),
     // One of each for the whole proof.
     Fixed(usize),
     Sigma(usize),
@@ -243,9 +247,15 @@ impl<F: Field> Expr<F> {
     }
 
     pub(crate) fn degree(&self) -> usize {
+        self.degree_in(|_| true)
+    }
+
+    /// The degree in the selectors and some of the queries, as it is written.
+    pub(crate) fn degree_in(&self, counts: impl Fn(Query) -> bool) -> usize {
         self.fold(|node: Node<F, usize>| match node {
             Node::Leaf(Leaf::Constant(_) | Leaf::Challenge(_)) => 0,
-            Node::Leaf(Leaf::Query(_) | Leaf::Selector { .. }) => 1,
+            Node::Leaf(Leaf::Query(query)) => counts(query).into(),
+            Node::Leaf(Leaf::Selector { .. }) => 1,
             Node::Negated(a) | Node::Scaled(a, _) => a,
             Node::Sum(a, b) => a.max(b),
             Node::Product(a, b) => a + b,

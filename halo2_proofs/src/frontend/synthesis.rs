@@ -10,6 +10,7 @@ mod witness;
 use std::collections::HashMap;
 
 use ff::{Field, PrimeField};
+use halo2_arith::poly::invert_all_vartime;
 use upstream::circuit::Value;
 use upstream::plonk::{
     self, Any, Assigned, Circuit, Column, ConstraintSystem, FloorPlanner, Selector,
@@ -17,7 +18,6 @@ use upstream::plonk::{
 
 use super::expression::Poly;
 use super::system::System;
-use crate::arithmetic::{VartimeBatchInvert, VartimeField};
 use crate::codec::{Hash, hash};
 use placement::Placement;
 
@@ -147,9 +147,9 @@ fn known<V>(value: Value<V>) -> Result<V, plonk::Error> {
 }
 
 /// Divides out a column's fractions with one inversion. As upstream has it, `x/0 = 0`.
-pub(crate) fn resolve<F: VartimeField>(column: &[Assigned<F>]) -> Vec<F> {
+pub(crate) fn resolve<F: Field>(column: &[Assigned<F>]) -> Vec<F> {
     let mut inverses: Vec<_> = column.iter().filter_map(Assigned::denominator).collect();
-    inverses.iter_mut().batch_invert_vartime();
+    invert_all_vartime(&mut inverses);
     let mut values: Vec<_> = column.iter().map(Assigned::numerator).collect();
     let fractions = values
         .iter_mut()

@@ -2,8 +2,6 @@
 //!
 //! A file holds only what cannot be derived quickly, so no two of its fields can disagree.
 
-mod frame;
-
 use std::collections::HashSet;
 use std::io::{Read, Write};
 
@@ -13,6 +11,7 @@ use super::links::{Linking, Links};
 use super::protocol::Protocol;
 use super::{Circuit, ProvingKey, VerifyingKey, keygen};
 use crate::arithmetic::CurveAffine;
+use crate::codec::frame::{self, Kind};
 use crate::codec::{Decoder, Encoder, damaged};
 use crate::error::{Error, check_limit};
 use crate::frontend::declarations::Declarations;
@@ -20,7 +19,6 @@ use crate::frontend::expression::Poly;
 use crate::frontend::synthesis::{Cell, Fixtures, Grid};
 use crate::frontend::system::System;
 use crate::poly::commitment::Params;
-use frame::Kind;
 
 const MAX_DESCRIPTION_LEN: u64 = 1 << 26;
 const MAX_COUNT: u64 = 1 << 16;

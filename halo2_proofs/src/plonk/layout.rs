@@ -6,13 +6,12 @@
 use ff::PrimeField;
 
 use super::Circuit;
-use crate::arithmetic::VartimeField;
 use crate::error::Error;
 use crate::frontend::expression::{Expr, Leaf, Node};
 use crate::frontend::synthesis::{Grid, Layout, Recording};
 use crate::frontend::system::System;
 
-pub(crate) fn lay_out<F: PrimeField + VartimeField, C: Circuit<F>>(
+pub(crate) fn lay_out<F: PrimeField, C: Circuit<F>>(
     k: u32,
     circuit: &C,
 ) -> Result<Layout<F>, Error> {

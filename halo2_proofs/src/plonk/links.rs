@@ -15,7 +15,7 @@ use halo2_zkfft::{CoefficientGenerators, Commitment, Generators, Transcript as _
 use super::VerifyingKey;
 use crate::arithmetic::CurveAffine;
 use crate::error::{Error, check_count, check_limit};
-use crate::frontend::declarations::{Declarations, Source};
+use crate::frontend::declarations::{Declarations, Source, decode_points};
 use crate::frontend::expression::Poly;
 use crate::poly::commitment::Params;
 use crate::poly::squeeze;
@@ -223,26 +223,11 @@ fn resolve<C: CurveAffine>(
     len: usize,
     beside: &CoefficientGenerators<C>,
 ) -> Result<Generators<C>, Error> {
-    let bytes = match source {
-        Source::Label(label) => return Ok(Generators::new(label, len)?),
-        Source::Points(bytes) => bytes,
-    };
-    let mut encoding = C::Repr::default();
-    let chunks = bytes.chunks_exact(encoding.as_ref().len());
-    // Too few are for the link to report.
-    if chunks.len() > len + 1 || !chunks.remainder().is_empty() {
-        let cause = "a committed vector has stray bytes after its generators";
-        return Err(Error::UnsupportedSystem(cause.into()));
+    match source {
+        Source::Label(label) => Ok(Generators::new(label, len)?),
+        Source::Points(bytes) => {
+            let (blinding_base, points) = decode_points(bytes, len)?;
+            Ok(Generators::import(&points, blinding_base, beside)?)
+        }
     }
-    let points: Option<Vec<C>> = chunks
-        .map(|chunk| {
-            encoding.as_mut().copy_from_slice(chunk);
-            C::from_bytes(&encoding).into()
-        })
-        .collect();
-    let Some((blinding_base, points)) = points.as_deref().and_then(<[C]>::split_first) else {
-        let cause = "a committed vector's generators are not on this curve";
-        return Err(Error::UnsupportedSystem(cause.into()));
-    };
-    Ok(Generators::import(points, *blinding_base, beside)?)
 }

@@ -1,17 +1,14 @@
 //! The prover. Its phases are in `phases`; this file gets a witness to them.
 
 mod check;
-mod head_start;
 mod lookup;
 mod phases;
 mod precomputed;
-mod program;
 mod quotient;
 mod steps;
 mod table;
 
 use ff::Field;
-use halo2_arith::parallel;
 use halo2_zkfft::hedge::Hedge;
 use rand_core::Rng;
 use tracing::{Span, debug_span};
@@ -23,16 +20,13 @@ use crate::frontend::expression::Poly;
 use crate::frontend::synthesis::{self, Observer};
 use crate::poly::commitment::Params;
 use crate::poly::multiopen::LastOpening;
+use crate::proving::head_start::{self, HeadStart};
 use crate::transcript::{EncodedChallenge, TranscriptWrite};
-use head_start::HeadStart;
 
 pub(crate) use phases::Opened;
 pub(crate) use precomputed::Precomputed;
 pub(crate) use steps::Steps;
 pub(crate) use table::Table;
-
-/// Beyond this a key keeps no multiples of its points, without which short sums gain too little.
-const MAX_K_FOR_HEAD_START: u32 = 12;
 
 /// Writes one proof that all of `circuits` are satisfied, given each one's instance columns.
 ///
@@ -126,13 +120,15 @@ pub(crate) fn synthesize<'a, C: CurveAffine>(
         let advice = circuits.iter().zip(instances).enumerate().map(assign);
         advice.collect::<Result<Vec<_>, _>>()
     };
-    let helpers = match params.k() <= MAX_K_FOR_HEAD_START {
-        true => parallel::threads() - 1,
-        false => 0,
-    };
-    let params = &params.with_cache(&pk.vk.cache);
-    let (advice, head_starts) =
-        head_start::during(params, circuits.len() * count, helpers, assign_all);
+    let bases = params.generators().lagrange_points();
+    let helpers = head_start::helpers_for(params.n());
+    let (advice, head_starts) = head_start::during(
+        bases,
+        &pk.vk.cache,
+        circuits.len() * count,
+        helpers,
+        assign_all,
+    );
     let advice = advice?;
 
     let mut columns = instances.concat();

@@ -14,27 +14,28 @@ use std::sync::{Mutex, MutexGuard};
 
 use ff::Field;
 use group::Group;
-use halo2_arith::with_helpers;
+use halo2_arith::{FixedBases, Weierstrass, parallel, with_helpers};
+use upstream::plonk::Assigned;
 
-use crate::arithmetic::CurveAffine;
 use crate::frontend::synthesis::{Observer, resolve};
-use crate::plonk::Assigned;
-use crate::poly::commitment::Params;
 
 /// A shorter sum would spend much of its time on its buckets.
 const MIN_CELLS: usize = 256;
 /// When synthesis ends, the prover waits for the sums that have begun.
 const MAX_CELLS: usize = 768;
 
+/// Beyond this a key keeps no multiples of its points, without which short sums gain too little.
+const MAX_ROWS: usize = 1 << 12;
+
 /// The part of one column's commitment that is done.
 #[derive(Clone)]
-pub(super) struct HeadStart<C: CurveAffine> {
+pub(crate) struct HeadStart<C: Weierstrass> {
     /// Rows and values.
     summed: Vec<(usize, C::Scalar)>,
     point: C::Curve,
 }
 
-impl<C: CurveAffine> Default for HeadStart<C> {
+impl<C: Weierstrass> Default for HeadStart<C> {
     fn default() -> Self {
         Self {
             summed: Vec::new(),
@@ -43,28 +44,37 @@ impl<C: CurveAffine> Default for HeadStart<C> {
     }
 }
 
-impl<C: CurveAffine> HeadStart<C> {
-    /// What [`Params::commit_values`] gives.
-    pub(super) fn finish(
+impl<C: Weierstrass> HeadStart<C> {
+    /// What `commit` gives for the whole column.
+    pub(crate) fn finish(
         &self,
-        params: &Params<C>,
         values: &[C::Scalar],
-        blind: C::Scalar,
+        commit: impl FnOnce(&[C::Scalar]) -> C::Curve,
     ) -> C::Curve {
         if self.summed.is_empty() {
-            return params.commit_values(values, blind);
+            return commit(values);
         }
         let mut rest = values.to_vec();
         for (row, value) in &self.summed {
             rest[*row] -= value;
         }
-        self.point + params.commit_values(&rest, blind)
+        self.point + commit(&rest)
+    }
+}
+
+/// How many threads can usefully help with columns of this length.
+pub(crate) fn helpers_for(rows: usize) -> usize {
+    match (2 * MIN_CELLS..=MAX_ROWS).contains(&rows) {
+        true => parallel::threads() - 1,
+        false => 0,
     }
 }
 
 /// Runs `synthesize`, which reports the cells of these many columns, beside at most `helpers` threads.
-pub(super) fn during<C: CurveAffine, T>(
-    params: &Params<C>,
+/// `bases` has a point for each row.
+pub(crate) fn during<C: Weierstrass, T>(
+    bases: &[C],
+    cache: &FixedBases<C>,
     columns: usize,
     helpers: usize,
     synthesize: impl FnOnce(Observer<'_, C::Scalar>) -> T,
@@ -76,7 +86,7 @@ pub(super) fn during<C: CurveAffine, T>(
     });
     let result = match helpers {
         0 => synthesize(&|_, _, _| ()),
-        _ => with_helpers(&|| help(params, &board), |start_helper| {
+        _ => with_helpers(&|| help(bases, cache, &board), |start_helper| {
             let result = synthesize(&|column, row, cell| {
                 let needs_helper = lock(&board).post(column, row, cell);
                 if needs_helper {
@@ -92,7 +102,7 @@ pub(super) fn during<C: CurveAffine, T>(
 }
 
 /// What the threads share.
-struct Board<C: CurveAffine> {
+struct Board<C: Weierstrass> {
     waiting: Vec<Cells<C::Scalar>>,
     head_starts: Vec<HeadStart<C>>,
     idle_helpers: usize,
@@ -100,7 +110,7 @@ struct Board<C: CurveAffine> {
 
 type Cells<F> = Vec<(usize, Assigned<F>)>;
 
-impl<C: CurveAffine> Board<C> {
+impl<C: Weierstrass> Board<C> {
     /// Returns whether the caller must start a helper.
     fn post(&mut self, column: usize, row: usize, cell: Assigned<C::Scalar>) -> bool {
         let waiting = &mut self.waiting[column];
@@ -128,14 +138,13 @@ impl<C: CurveAffine> Board<C> {
     }
 }
 
-fn help<C: CurveAffine>(params: &Params<C>, board: &Mutex<Board<C>>) {
-    let bases = params.generators().lagrange_points();
+fn help<C: Weierstrass>(bases: &[C], cache: &FixedBases<C>, board: &Mutex<Board<C>>) {
     let take = || lock(board).take();
     while let Some((column, cells)) = take() {
         let (rows, cells): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
         let summed: Vec<_> = rows.into_iter().zip(resolve(&cells)).collect();
         let terms = summed.iter().map(|&(row, value)| (value, bases[row]));
-        let point = params.cache.msm_vartime(terms);
+        let point = cache.msm_vartime(terms);
 
         let head_start = &mut lock(board).head_starts[column];
         head_start.summed.extend(summed);
@@ -151,6 +160,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 mod tests {
     use super::*;
     use crate::pasta::{EqAffine, Fp};
+    use crate::poly::commitment::Params;
 
     /// Rows are assigned again and again, with zeros, fractions and divisions by zero among the cells.
     fn assign(columns: &mut [Vec<Fp>; 2], observe: Observer<'_, Fp>) {
@@ -169,8 +179,8 @@ mod tests {
     fn check(params: &Params<EqAffine>, columns: &[Vec<Fp>], heads: &[HeadStart<EqAffine>]) {
         assert_eq!(heads.len(), columns.len());
         for (values, head) in columns.iter().zip(heads) {
-            let plain = params.commit_values(values, Fp::from(9));
-            assert_eq!(head.finish(params, values, Fp::from(9)), plain);
+            let commit = |values: &[Fp]| params.commit_values(values, Fp::from(9));
+            assert_eq!(head.finish(values, commit), commit(values));
         }
     }
 
@@ -179,7 +189,10 @@ mod tests {
         let params = Params::new(6);
         for helpers in 0..3 {
             let mut columns = [(); 2].map(|()| vec![Fp::ZERO; 64]);
-            let ((), heads) = during(&params, 2, helpers, |observe| assign(&mut columns, observe));
+            let bases = params.generators().lagrange_points();
+            let ((), heads) = during(bases, &params.cache, 2, helpers, |observe| {
+                assign(&mut columns, observe)
+            });
             check(&params, &columns, &heads);
         }
     }
@@ -196,7 +209,7 @@ mod tests {
         assign(&mut columns, &|column, row, cell| {
             assert!(!lock(&board).post(column, row, cell));
         });
-        help(&params, &board);
+        help(params.generators().lagrange_points(), &params.cache, &board);
         let board = board.into_inner().unwrap();
         assert!(board.waiting.iter().all(|cells| cells.len() < MIN_CELLS));
         assert_eq!(board.idle_helpers, 1);

@@ -15,14 +15,14 @@ use terms::{Algebra, Terms};
 const CHALLENGES: [Challenge; 3] = [Challenge::Theta, Challenge::Beta, Challenge::Gamma];
 
 #[derive(Clone, Debug)]
-pub(super) struct Program<F> {
+pub(crate) struct Program<F> {
     compiled: program::Program<F>,
     columns: Vec<Query>,
 }
 
 impl<F: PrimeField> Program<F> {
     /// The powers of y descend to 1.
-    pub(super) fn new(gates: &[Selected<F>]) -> Self {
+    pub(crate) fn new(gates: &[Selected<F>]) -> Self {
         let mut compiler = Compiler {
             algebra: Algebra::new(),
             columns: Vec::new(),
@@ -43,22 +43,35 @@ impl<F: PrimeField> Program<F> {
     }
 
     /// The polynomials that the program reads.
-    pub(super) fn polys(&self) -> BTreeSet<Poly> {
+    pub(crate) fn polys(&self) -> BTreeSet<Poly> {
         inserted(self.columns.iter().map(|query| query.poly))
     }
 
+    /// What it reads, in the order in which [`bind`](Self::bind)'s result takes its columns.
+    pub(crate) fn queries(&self) -> &[Query] {
+        &self.columns
+    }
+
+    pub(crate) fn bind(&self, y: F, challenges: &Challenges<F>) -> program::Bound<'_, F> {
+        self.compiled.bind(&parameters(y, challenges))
+    }
+
     /// Every column has n rows, and rotations wrap around.
-    pub(super) fn evaluate<'a>(
+    pub(crate) fn evaluate<'a>(
         &self,
         n: usize,
         y: F,
         challenges: &Challenges<F>,
         column: impl Fn(Poly) -> &'a [F],
     ) -> Vec<F> {
-        let parameters = [&CHALLENGES.map(|c| challenges.get(c))[..], &[y]].concat();
+        let parameters = parameters(y, challenges);
         let columns = self.columns.iter().map(|q| (column(q.poly), q.offset(n)));
         (self.compiled).evaluate(n, &parameters, &columns.collect::<Vec<_>>())
     }
+}
+
+fn parameters<F: Copy>(y: F, challenges: &Challenges<F>) -> Vec<F> {
+    [&CHALLENGES.map(|c| challenges.get(c))[..], &[y]].concat()
 }
 
 struct Compiler<F> {

@@ -236,16 +236,29 @@ impl Gadget {
     }
 }
 
-#[test]
-fn gadgets_give_equal_keys_and_exchangeable_proofs() {
+fn gadgets() -> [Gadget; 4] {
     let rng = &mut rng(0);
-    let gadgets = [
+    [
         Gadget::Poseidon([Fp::random(rng), Fp::random(rng)]),
         Gadget::Ecc(Fp::random(rng), Ep::random(rng).to_affine()),
         Gadget::Sinsemilla(0x0123_4567_89ab_cdef),
         Gadget::Range((1 << 30) - 1, 127),
-    ];
-    for gadget in gadgets {
+    ]
+}
+
+#[test]
+fn both_back_ends_judge_gadgets_as_the_mock_prover_does() {
+    for (seed, gadget) in (0..).zip(gadgets()) {
+        assert_eq!(
+            crate::agreement::compare(K, gadget, &[vec![gadget.result()]], 1, seed),
+            1
+        );
+    }
+}
+
+#[test]
+fn gadgets_give_equal_keys_and_exchangeable_proofs() {
+    for gadget in gadgets() {
         let (ours, theirs) = (
             Ours::<EqAffine>::new(K, &gadget).unwrap(),
             Theirs::<EqAffine>::new(K, &gadget).unwrap(),

@@ -1,7 +1,9 @@
 //! Upstream as an oracle: each side must accept what the other makes, and refuse what it refuses.
 
 mod action;
+mod agreement;
 mod back_ends;
+mod changed;
 mod gadgets;
 mod mock;
 mod openings;

@@ -8,6 +8,7 @@ use halo2_proofs::plonk::{Circuit, VerifyingKey};
 use orchard::circuit::OrchardCircuitVersion;
 
 use crate::action::{Action, instance_column};
+use crate::agreement::SumCheck;
 use crate::back_ends::Ours;
 use crate::rng;
 
@@ -94,4 +95,16 @@ fn so_has_the_one_before_it_and_its_stored_proof_verifies() {
     let ours = Ours::new(K, &circuit.without_witnesses()).unwrap();
     check_pinned(ours.pk.get_vk(), "fixed");
     check_stored_proof(&ours, "fixed");
+}
+
+#[test]
+fn the_action_proves_by_sum_check_in_a_smaller_proof() {
+    let action = Action::random(OrchardCircuitVersion::PostNu6_3, &mut rng(0));
+    let keys = SumCheck::new(&action.circuit.without_witnesses());
+    assert_eq!(keys.0.get_vk().proof_len(1), 2016);
+    let (circuits, mut instances) = ([action.circuit], [action.column]);
+    assert!(keys.accepts(&circuits, &instances));
+    // The nullifier.
+    instances[0][3] += Fp::one();
+    assert!(!keys.accepts(&circuits, &instances));
 }

@@ -1,11 +1,11 @@
 //! A circuit's table, in which the rows that a prover would fill at random are marked as such.
 
-use ff::{Field, PrimeField};
+use ff::PrimeField;
 
 use crate::frontend::expression::{Expr, Leaf, Node, Poly, Query};
 
 /// A cell, or what an expression makes of cells.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content<F> {
     Known(F),
     Random,
@@ -13,8 +13,16 @@ pub(super) enum Content<F> {
 
 use Content::{Known, Random};
 
+/// What a rotation past either end of the table reads.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rotations {
+    Wrap,
+    ReadZero,
+}
+
 pub(super) struct Cells<'a, F> {
     pub(super) rows: usize,
+    pub(super) rotations: Rotations,
     pub(super) usable_rows: usize,
     /// The usable rows only.
     pub(super) advice: &'a [Vec<F>],
@@ -25,12 +33,21 @@ pub(super) struct Cells<'a, F> {
 }
 
 impl<F: PrimeField> Cells<'_, F> {
-    /// The row that `query` reads from `row`. Rotations wrap around.
+    /// The row that `query` reads from `row`, if rotations wrap around.
     pub(super) fn row_of(&self, query: Query, row: usize) -> usize {
         (row + query.offset(self.rows)) % self.rows
     }
 
+    /// Whether `query` reads no cell at all from `row`.
+    pub(super) fn is_outside(&self, query: Query, row: usize) -> bool {
+        let reached = row.checked_add_signed(query.rotation as isize);
+        self.rotations == Rotations::ReadZero && reached.is_none_or(|row| row >= self.rows)
+    }
+
     pub(super) fn get(&self, query: Query, row: usize) -> Content<F> {
+        if self.is_outside(query, row) {
+            return Known(F::ZERO);
+        }
         let row = self.row_of(query, row);
         match query.poly {
             Poly::Advice(i) => self.advice[i].get(row).copied().map_or(Random, Known),
@@ -54,7 +71,15 @@ impl<F: PrimeField> Cells<'_, F> {
     }
 }
 
-impl<F: Field> Content<F> {
+impl<F: PrimeField> Content<F> {
+    /// Orders Pasta's elements by size, as `MockProver` does. Not every field has an order of its own.
+    pub(super) fn sort_key(self) -> Option<Vec<u8>> {
+        match self {
+            Known(value) => Some(value.to_repr().as_ref().iter().rev().copied().collect()),
+            Random => None,
+        }
+    }
+
     pub(super) fn is_zero(self) -> bool {
         matches!(self, Known(value) if value.is_zero_vartime())
     }
@@ -75,11 +100,12 @@ impl<F: Field> Content<F> {
             Known(value) if value == F::ONE => "1".into(),
             Known(value) if value == -F::ONE => "-1".into(),
             Known(value) => {
-                let text = format!("{value:?}");
-                format!(
-                    "0x{}",
-                    text.trim_start_matches("0x").trim_start_matches('0')
-                )
+                let mut bytes = value.to_repr();
+                let is_little_endian = F::ONE.to_repr().as_ref()[0] == 1;
+                if is_little_endian {
+                    bytes.as_mut().reverse();
+                }
+                format!("0x{}", hex::encode(bytes).trim_start_matches('0'))
             }
         }
     }

@@ -17,7 +17,7 @@ pub(super) struct Checker<'a, F> {
     pub(super) cells: Cells<'a, F>,
 }
 
-impl<F: PrimeField + Ord> Checker<'_, F> {
+impl<F: PrimeField> Checker<'_, F> {
     pub(super) fn failures(&self) -> Vec<VerifyFailure> {
         let mut failures = Vec::new();
         for region in 0..self.outline.regions.len() {
@@ -45,7 +45,7 @@ impl<F: PrimeField + Ord> Checker<'_, F> {
         let start = first_cell.or(first_selector).unwrap_or(0);
         let failure = |gate_index: usize, gate_row: usize, cell: Query| {
             let row = self.cells.row_of(cell, gate_row);
-            if self.is_assigned(cell.poly, row) {
+            if self.is_assigned(cell.poly, row) && !self.cells.is_outside(cell, gate_row) {
                 return None;
             }
             let gate = self.gate(gate_index);
@@ -130,7 +130,7 @@ impl<F: PrimeField + Ord> Checker<'_, F> {
 
     fn missing_inputs(&self, lookup_index: usize, lookup: &Lookup<F>) -> Vec<VerifyFailure> {
         let tuple = |expressions: &[Expr<F>], row| -> Vec<_> {
-            let evaluate = |expression| self.cells.evaluate(expression, row);
+            let evaluate = |expression| self.cells.evaluate(expression, row).sort_key();
             expressions.iter().map(evaluate).collect()
         };
         let rows = 0..self.cells.usable_rows;

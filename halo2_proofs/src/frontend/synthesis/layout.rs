@@ -9,7 +9,6 @@ use upstream::plonk::{
 
 use super::cycles::{Cell, Cycles};
 use super::{Grid, Placement, known, resolve};
-use crate::arithmetic::VartimeField;
 use crate::error::Error;
 use crate::frontend::declarations::Declarations;
 use crate::frontend::expression::Poly;
@@ -36,9 +35,11 @@ pub(crate) struct Fixtures<F> {
 pub(crate) struct Recording<F> {
     layout: Layout<F>,
     selectors: Vec<Vec<bool>>,
+    /// For each committed column, the rows that the circuit assigns.
+    committed_rows: Vec<Vec<usize>>,
 }
 
-impl<F: PrimeField + VartimeField> Recording<F> {
+impl<F: PrimeField> Recording<F> {
     /// Every column gets `rows` rows, of which the circuit may touch the grid's usable ones.
     pub(crate) fn new<C: Circuit<F>>(
         system: System<F>,
@@ -54,6 +55,7 @@ impl<F: PrimeField + VartimeField> Recording<F> {
             selectors: vec![vec![false; rows]; system.selectors],
             cycles: Cycles::default(),
             declarations: Declarations::new(&system.gates, system.advice_columns),
+            committed_rows: vec![Vec::new(); system.advice_columns],
             placement: Placement::for_planner_of::<F, C>(),
         };
         grid.synthesize(&mut recorder, circuit, config)?;
@@ -62,6 +64,7 @@ impl<F: PrimeField + VartimeField> Recording<F> {
             selectors,
             cycles,
             declarations,
+            committed_rows,
             placement,
             ..
         } = recorder;
@@ -80,7 +83,11 @@ impl<F: PrimeField + VartimeField> Recording<F> {
             fixtures,
             declarations,
         };
-        Ok(Self { layout, selectors })
+        Ok(Self {
+            layout,
+            selectors,
+            committed_rows,
+        })
     }
 
     /// As configured.
@@ -91,6 +98,21 @@ impl<F: PrimeField + VartimeField> Recording<F> {
     /// For each selector, whether it is on in each row.
     pub(crate) fn selectors(&self) -> &[Vec<bool>] {
         &self.selectors
+    }
+
+    /// Whether an advice column is an ordinary one, or has cells assigned beside its vectors.
+    pub(crate) fn has_ordinary_cells(&self, column: usize) -> bool {
+        let declarations = &self.layout.declarations;
+        if !declarations.is_committed(column) {
+            return true;
+        }
+        let mut is_loaded = vec![false; self.layout.fixtures.grid.usable_rows];
+        for vector in declarations.vectors.iter().filter(|v| v.column == column) {
+            is_loaded[vector.rows.clone()].fill(true);
+        }
+        self.committed_rows[column]
+            .iter()
+            .any(|&row| !is_loaded[row])
     }
 
     /// Gives each group of selectors a column. Every selector must be in one group, and no two of a
@@ -110,6 +132,7 @@ struct Recorder<'a, F> {
     selectors: Vec<Vec<bool>>,
     cycles: Cycles,
     declarations: Declarations,
+    committed_rows: Vec<Vec<usize>>,
     placement: Option<Placement>,
 }
 
@@ -152,8 +175,9 @@ impl<F: PrimeField> Assignment<F> for Recorder<'_, F> {
         }
         let column = self.grid.index(column)?;
         if self.declarations.is_committed(column) {
-            self.declarations
-                .note(column, self.grid.row(row)?, &annotation().into());
+            let row = self.grid.row(row)?;
+            self.declarations.note(column, row, &annotation().into());
+            self.committed_rows[column].push(row);
         }
         Ok(())
     }

@@ -9,14 +9,13 @@ use upstream::plonk::{
 };
 
 use super::{Grid, known, resolve};
-use crate::arithmetic::VartimeField;
 
 /// Hears of each advice cell as it is assigned: its column, its row and its value. It may not hear
 /// when a cell is assigned again.
 pub(crate) type Observer<'a, F> = &'a dyn Fn(usize, usize, Assigned<F>);
 
 /// The usable rows of each of the circuit's `count` advice columns.
-pub(crate) fn advice_columns<F: VartimeField, C: Circuit<F>>(
+pub(crate) fn advice_columns<F: Field, C: Circuit<F>>(
     grid: &Grid,
     count: usize,
     circuit: &C,

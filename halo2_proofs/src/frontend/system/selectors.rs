@@ -10,7 +10,7 @@ use crate::frontend::expression::{Expr, Leaf, Node, Poly};
 
 impl<F: PrimeField> System<F> {
     /// Takes the rows on which each selector is on, and returns the new columns' values.
-    pub(in crate::frontend) fn replace_selectors(
+    pub(crate) fn replace_selectors(
         &mut self,
         enabled: &[Vec<bool>],
         groups: &[Vec<usize>],

@@ -98,7 +98,8 @@ where
         let ids = table.protocol.advice(table.circuits);
         let params = self.params;
         self.commit_columns(ids, &mut table, |i, column| {
-            Some(head_starts[i].finish(params, &column.values, column.blind))
+            let commit = |values: &_| params.commit_values(values, column.blind);
+            Some(head_starts[i].finish(&column.values, commit))
         })?;
         let theta = self.challenge();
         Ok(Advised(

@@ -6,13 +6,13 @@ use ff::PrimeField;
 use halo2_arith::poly::powers;
 use halo2_arith::{Domain, parallel};
 
-use super::program::Program;
 use super::quotient::Coset;
 use super::table::Entry;
 use crate::btree::inserted;
 use crate::frontend::expression::{Expr, Poly, Selected};
 use crate::frontend::synthesis::{Cell, Fixtures, Grid};
 use crate::plonk::protocol::{Protocol, RunningProduct};
+use crate::proving::program::Program;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Precomputed<F> {

@@ -10,10 +10,10 @@ use ff::PrimeField;
 use halo2_arith::poly::{add_scaled, divide_by_linear, evaluate, powers};
 use halo2_arith::{Domain, parallel};
 
-use super::program::Program;
 use super::table::{Entry, Table};
 use crate::btree::inserted;
 use crate::frontend::expression::{Challenges, Poly};
+use crate::proving::program::Program;
 
 #[derive(Clone, Debug)]
 pub(super) struct Coset<F> {

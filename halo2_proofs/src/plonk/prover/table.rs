@@ -6,9 +6,9 @@ use ff::PrimeField;
 use halo2_arith::parallel;
 
 use super::Precomputed;
-use super::program::Program;
 use crate::frontend::expression::Challenges;
 use crate::plonk::protocol::{PolyId, Protocol};
+use crate::proving::program::Program;
 
 /// A polynomial in both forms. A form is empty while it is not needed.
 #[derive(Clone, Debug)]

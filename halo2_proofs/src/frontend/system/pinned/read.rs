@@ -71,6 +71,17 @@ fn check_references<F>(system: &System<F>) -> Result<()> {
     }
 }
 
+/// The highest digit comes first.
+fn from_digits<F: PrimeField>(
+    radix: u64,
+    mut digits: impl Iterator<Item = Option<u32>>,
+) -> Option<F> {
+    let radix = F::from(radix);
+    digits.try_fold(F::ZERO, |value, digit| {
+        Some(value * radix + F::from(digit?.into()))
+    })
+}
+
 /// The text that is still unread.
 pub(super) struct Reader<'a>(pub(super) &'a str);
 
@@ -181,12 +192,33 @@ impl<'a> Reader<'a> {
         Ok(items)
     }
 
+    /// A field element's `Debug` text is its type's choice. Most give hex digits, bare or inside the
+    /// type's name, and `curve25519-dalek` gives little-endian bytes.
     fn field<F: PrimeField>(&mut self) -> Result<F> {
-        let digits = self.after("0x")?.word();
-        let radix = F::from(16);
-        let push =
-            |value: F, digit: char| Some(value * radix + F::from(digit.to_digit(16)?.into()));
-        (digits.chars().try_fold(F::ZERO, push)).ok_or_else(|| self.expected("hex digits"))
+        let text = self.up_to_closing_bracket();
+        let value = match text.split_once("0x") {
+            Some((_, digits)) => {
+                let digits = digits.trim_end_matches(')').chars();
+                from_digits(16, digits.map(|digit| digit.to_digit(16)))
+            }
+            None => text.split(['[', ']']).nth(1).and_then(|bytes| {
+                from_digits(256, bytes.rsplit(", ").map(|byte| byte.parse().ok()))
+            }),
+        };
+        value.ok_or_else(|| Self(text).expected("a field element"))
+    }
+
+    /// Takes all that comes before the bracket that closes the one that is open.
+    fn up_to_closing_bracket(&mut self) -> &'a str {
+        let mut depth = 1;
+        let closes = |c| {
+            depth += i64::from(c == '(') - i64::from(c == ')');
+            depth == 0
+        };
+        let len = self.0.find(closes).unwrap_or(self.0.len());
+        let inside;
+        (inside, self.0) = self.0.split_at(len);
+        inside
     }
 
     pub(super) fn number<T: FromStr>(&mut self) -> Result<T> {
