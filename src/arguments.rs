@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use ctree_readers::MemberList;
+use curve_trees::System;
 
 use crate::report::{Failure, shown, use_json};
 
@@ -210,6 +211,27 @@ pub(crate) struct Prove {
     /// Replace PROOF if it exists
     #[arg(long)]
     pub(crate) force: bool,
+    /// The proof system. `verify` takes either, and a key has the same nullifier in both
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) system: ProofSystem,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(crate) enum ProofSystem {
+    /// The smaller and faster proofs
+    #[default]
+    Sumcheck,
+    /// The zkFFT paper's construction
+    Zkfft,
+}
+
+impl From<ProofSystem> for System {
+    fn from(system: ProofSystem) -> Self {
+        match system {
+            ProofSystem::Sumcheck => Self::SumCheck,
+            ProofSystem::Zkfft => Self::ZkFft,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -235,6 +257,9 @@ pub(crate) struct Verify {
     /// Record each valid proof's nullifier here, and refuse one that is already here
     #[arg(long, value_name = "FILE", requires = "scope")]
     pub(crate) spent: Option<PathBuf>,
+    /// Accept only this system's proofs
+    #[arg(long, value_enum)]
+    pub(crate) system: Option<ProofSystem>,
     /// The proofs' files
     #[arg(required = true, value_name = "PROOF")]
     pub(crate) proofs: Vec<PathBuf>,

@@ -81,11 +81,16 @@ impl<C: Curve> Level<C> {
         }
     }
 
+    /// The rows that it assigns.
+    pub(crate) fn rows(arity: usize) -> usize {
+        arity.max(BLIND_BITS) + 1
+    }
+
     /// The least k whose usable rows hold the circuit.
     pub(crate) fn k(arity: usize) -> u32 {
         let mut meta = ConstraintSystem::default();
         Self::configure(&mut meta);
-        let rows = arity.max(BLIND_BITS) + 1 + meta.blinding_factors() + 1;
+        let rows = Self::rows(arity) + meta.blinding_factors() + 1;
         rows.next_power_of_two().ilog2()
     }
 

@@ -1,5 +1,7 @@
 //! The two curves of the cycle, and the fixed points that a tree uses on each.
 
+mod node_generators;
+
 use std::iter::successors;
 use std::sync::{Mutex, OnceLock};
 
@@ -94,7 +96,7 @@ pub struct Bases<C: CurveAffine> {
     pub(crate) blinding: C,
     /// `2^j·H` for each bit of a blind.
     pub(crate) doublings: Vec<C>,
-    /// As many of `u` as have been needed. Hashing them takes longer than a path's sums do.
+    /// As many of `u` as have been needed.
     node: Mutex<Generators<C>>,
 }
 
@@ -122,7 +124,7 @@ impl<C: Curve> Bases<C> {
         }
     }
 
-    /// At least `width` of `u`, which is at most the largest arity.
+    /// At least `width` of `u`, which is about an arity.
     pub(crate) fn node_generators(&self, width: usize) -> Generators<C> {
         let lock = || self.node.lock().expect("nothing panics under it");
         let known = lock().clone();
@@ -130,7 +132,7 @@ impl<C: Curve> Bases<C> {
             return known;
         }
         // Not under the lock, for the reason in `get`.
-        let wider = Generators::new(NODE_LABEL, width).expect("an arity is within the limit");
+        let wider = node_generators::extended(known.points(), width);
         lock().clone_from(&wider);
         wider
     }

@@ -56,7 +56,7 @@ impl Kind {
             // That of its records. The file around them has its own.
             Self::Tree => 1,
             Self::Path => 1,
-            Self::Proof => 2,
+            Self::Proof => 3,
             Self::Possession => 1,
             Self::Nullifier => 1,
             Self::Spent => 2,

@@ -40,7 +40,7 @@ pub use nullifier::Nullifier;
 pub use path::Path;
 #[cfg(feature = "unstable-split-prover")]
 pub use proof::split;
-pub use proof::{Proof, Prover, Verified, Verifier};
+pub use proof::{Proof, Prover, System, Verified, Verifier};
 pub use root::Root;
 pub use shape::Shape;
 pub use spent::SpentFile;

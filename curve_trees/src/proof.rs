@@ -1,18 +1,18 @@
 //! A membership proof, and the statement that its three parts share.
 //!
 //! The prover publishes `Ĉ = C + δ·H` for its leaf and for every node between it and the root.
-//! One Halo2 proof on each curve shows that each `Ĉ` blinds a child of the one above it, and a
-//! Σ-protocol opens the leaf's.
+//! One proof on each curve, in either [`System`], shows that each `Ĉ` blinds a child of the one above
+//! it, and a Σ-protocol opens the leaf's.
 
 mod backend;
 mod blinding;
 mod half;
 mod leaf;
-mod parameters;
 mod prover;
 mod signed;
 #[cfg(feature = "unstable-split-prover")]
 pub mod split;
+mod system;
 #[cfg(test)]
 mod tests;
 mod verifier;
@@ -28,18 +28,19 @@ pub(crate) use blinding::Blinded;
 use half::Claims;
 use leaf::LeafProof;
 pub use prover::Prover;
+pub use system::System;
+use system::{Version, purpose};
 pub use verifier::{Verified, Verifier};
 
 /// Shows that one member of a tree, who stays unknown, stands behind a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof<C: Curve = Vesta> {
-    /// Whether it binds the digest of a long message. That is all that sets version 2 apart.
-    is_condensed: bool,
+    version: Version,
     root_hint: [u8; 8],
     points: Points<C>,
-    /// The Halo2 proof for the parents of odd height.
+    /// The half for the parents of odd height.
     odd: Vec<u8>,
-    /// The Halo2 proof for the parents of even height. It is empty at depth 1.
+    /// The half for the parents of even height. It is empty at depth 1.
     even: Vec<u8>,
     leaf: LeafProof<C>,
 }
@@ -74,19 +75,16 @@ struct Statement<C: Curve> {
 
 impl<C: Curve> Statement<C> {
     /// `blinded` has a point for each height below the root.
-    fn new(root: &Root<C>, blinded: &Points<C>, context: Context<'_>) -> Self {
+    fn new(system: System, root: &Root<C>, blinded: &Points<C>, context: Context<'_>) -> Self {
         // The root's encoding holds the format version, the curve and the shape.
         let encodings = blinded.encodings();
         let root_bytes = root.to_bytes();
         let nullifier = blinded.nullifier.map(|n| n.to_bytes());
         let message = context.message_bytes();
         let parts = [&root_bytes, encodings.as_flattened(), message].into_iter();
-        let purpose = match context.is_condensed() {
-            true => "condensed statement",
-            false => "statement",
-        };
+        let purpose = purpose("statement", system, context);
         let digest = hash(
-            purpose,
+            &purpose,
             parts
                 .chain(context.scope)
                 .chain(nullifier.as_ref().map(|n| &n[..])),
@@ -127,10 +125,14 @@ impl<C: Curve> Proof<C> {
         self.root_hint == root.hint()
     }
 
+    /// The system that made it.
+    pub fn system(&self) -> System {
+        self.version.system()
+    }
+
     /// The stored form.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let version = if self.is_condensed { 2 } else { 1 };
-        let mut encoder = Encoder::with_version::<C>(Kind::Proof, version);
+        let mut encoder = Encoder::with_version::<C>(Kind::Proof, self.version as u8);
         encoder.number::<1>(self.points.len());
         encoder.put(&self.root_hint);
         encoder.put(self.points.encodings().as_flattened());
@@ -180,10 +182,10 @@ impl<C: Curve> Proof<C> {
         let mut half = || decoder.number::<2>().and_then(|len| decoder.take(len));
         let (odd, even) = (half()?.to_vec(), half()?.to_vec());
         let leaf = LeafProof::read(&mut decoder)?;
-        let is_condensed = decoder.version == 2;
+        let version = Version::ALL[usize::from(decoder.version) - 1];
         decoder.finish()?;
         Ok(Self {
-            is_condensed,
+            version,
             root_hint,
             points,
             odd,

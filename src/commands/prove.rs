@@ -30,7 +30,7 @@ pub(crate) fn run(arguments: &Prove) -> Result<(), Failure> {
     }
 
     let proof = Progress::during("proving", || {
-        let prover = Prover::new(path.root().shape())?;
+        let prover = Prover::with_system(path.root().shape(), arguments.system.into())?;
         prover.prove(&path, &key, statement.context(), rand::rng())
     })?;
     let bytes = proof.to_bytes();
@@ -42,6 +42,7 @@ pub(crate) fn run(arguments: &Prove) -> Result<(), Failure> {
         json!({
             "file": shown(&arguments.out),
             "bytes": bytes.len(),
+            "system": proof.system().to_string(),
             "root": path.root().to_string(),
             "nullifier": nullifier.map(|nullifier| nullifier.to_string()),
         }),

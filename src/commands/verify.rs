@@ -5,7 +5,7 @@ mod verdict;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use curve_trees::{Context, Error, Kind, Proof, Root, SpentFile, Verifier, Vesta};
+use curve_trees::{Context, Error, Kind, Proof, Root, SpentFile, System, Verifier, Vesta};
 
 use crate::arguments::Verify;
 use crate::report::{Failure, Progress, shown, warn};
@@ -23,6 +23,7 @@ pub(crate) fn run(arguments: &Verify) -> Result<(), Failure> {
         roots: trusted_roots(arguments)?,
         is_from_tree: arguments.trust.tree.is_some(),
         context: statement.context(),
+        only: arguments.system.map(System::from),
         verifier: None,
     };
 
@@ -56,6 +57,8 @@ struct Checker<'a> {
     roots: Vec<Root>,
     is_from_tree: bool,
     context: Context<'a>,
+    /// The one system whose proofs count, if not both.
+    only: Option<System>,
     /// Made for the first proof that needs it, since a wide shape's keys take seconds to derive.
     verifier: Option<Verifier>,
 }
@@ -65,8 +68,8 @@ impl Checker<'_> {
         let mut proofs = Vec::new();
         for file in files {
             let proof = self.read(file);
-            if let (Ok((root, _)), None) = (&proof, &self.verifier) {
-                self.verifier = Some(Verifier::new(root.shape())?);
+            if let (Ok((root, first)), None) = (&proof, &self.verifier) {
+                self.verifier = Some(Verifier::with_system(root.shape(), first.system())?);
             }
             proofs.push(proof);
         }
@@ -93,6 +96,12 @@ impl Checker<'_> {
         let bytes = bytes.map_err(|error| Verdict::Unreadable(error.to_string()))?;
         let proof = Proof::from_bytes(&bytes)
             .map_err(|error| Verdict::Invalid(files::blame(file, Kind::Proof, error)))?;
+        if let Some(only) = self.only.filter(|&only| only != proof.system()) {
+            return Err(Verdict::Invalid(format!(
+                "the proof is of the system {}, and --system asks for {only}",
+                proof.system()
+            )));
+        }
         let root = match self.roots.iter().find(|root| proof.is_for(root)) {
             Some(root) => *root,
             None if self.is_from_tree => {

@@ -45,6 +45,36 @@ fn a_repeat_is_refused_within_a_call_across_calls_and_after_the_tree_grows() {
 }
 
 #[test]
+fn both_systems_mix_in_one_call_and_share_their_nullifiers() {
+    let folder = folder();
+    let made = folder.json("prove --tree t --key a.key --scope poll --system zkfft --out az");
+    assert_eq!(made["system"], "zkfft");
+    assert_eq!([folder.read("az")[6], folder.read("a1")[6]], [1, 3]);
+    folder.ok("verify --tree t --scope poll az b1 a1");
+    folder.ok("verify --tree t --scope poll --system zkfft az");
+    folder.fails(
+        "verify --tree t --scope poll --system zkfft az a1",
+        1,
+        "a1: invalid: the proof is of the system sumcheck, and --system asks for zkfft",
+    );
+    folder.fails(
+        "prove --tree t --key a.key --system other --out o",
+        2,
+        "sumcheck, zkfft",
+    );
+
+    let run = folder.run(&format!("{VERIFY} a1 az"));
+    let spent = format!(
+        "az: invalid: its nullifier {} is already spent",
+        made["nullifier"].as_str().unwrap()
+    );
+    assert_eq!(
+        (run.status, run.stdout.lines().nth(1)),
+        (1, Some(&spent[..]))
+    );
+}
+
+#[test]
 fn an_invalid_proof_records_nothing() {
     let folder = folder();
     let mut forged = folder.read("a1");

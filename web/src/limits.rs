@@ -6,7 +6,7 @@ use wasm_bindgen::JsError;
 
 pub(crate) const MAX_MEMBERS: usize = 1 << 17;
 const MAX_LIST_LEN: usize = 32 << 20;
-/// Deriving the keys takes longer with each doubling past 505.
+/// Past about 500, deriving the keys takes longer as the arity grows.
 const MAX_ARITY: usize = 1 << 10;
 /// After a path's prefix, version and curve.
 const PATH_ARITY_OFFSET: usize = 8;

@@ -1,7 +1,7 @@
 //! Proving and verifying. A proof is the bytes of its file.
 
 use ctree_readers::blame;
-use curve_trees::{Context, Kind, Proof};
+use curve_trees::{Context, Kind, Proof, System};
 use wasm_bindgen::prelude::*;
 
 use crate::keys::rng;
@@ -78,7 +78,14 @@ impl Verifier {
         Ok(verified.nullifier().map(|nullifier| nullifier.to_string()))
     }
 
-    /// Identifies the keys, as 64 hex digits. It is the same on every machine.
+    /// Identifies the keys for this package's own proofs, as 64 hex digits. It is the same on every
+    /// machine.
+    #[wasm_bindgen(getter, js_name = sumcheckKeyDigest)]
+    pub fn sumcheck_key_digest(&self) -> String {
+        base16ct::lower::encode_string(&self.0.key_digest_in(System::SumCheck))
+    }
+
+    /// The same for the keys that check zkFFT proofs.
     #[wasm_bindgen(getter, js_name = keyDigest)]
     pub fn key_digest(&self) -> String {
         base16ct::lower::encode_string(&self.0.key_digest())

@@ -9,19 +9,38 @@ import { expect, test } from "./support/fixtures.ts";
 const frozen = (name: string): string =>
   readFileSync(join(WEB, "..", "curve_trees", "tests", "frozen", "vesta", name), "utf8").trim();
 
-test("key digests are the same on 32 bits as on 64", async ({ api }) => {
-  const lines = frozen("key-digests.txt").split("\n");
-  expect(lines).toHaveLength(3);
-  for (const [arity, depth, digest] of lines.map((line) => line.split(" "))) {
-    const derived = await api.evaluate(
-      ({ SecretKey, Tree, Verifier }, shape) => {
-        const list = new TextEncoder().encode(SecretKey.generate().publicKey);
-        return new Verifier(Tree.fromList(list, shape.arity, shape.depth).root()).keyDigest;
-      },
-      { arity: Number(arity), depth: Number(depth) },
-    );
-    expect(derived).toBe(digest);
-  }
+for (const [file, getter] of [
+  ["key-digests.txt", "keyDigest"],
+  ["key-digests-sumcheck.txt", "sumcheckKeyDigest"],
+] as const) {
+  test(`${getter} is the same on 32 bits as on 64`, async ({ api }) => {
+    const lines = frozen(file).split("\n");
+    expect(lines).toHaveLength(3);
+    for (const [arity, depth, digest] of lines.map((line) => line.split(" "))) {
+      const derived = await api.evaluate(
+        ({ SecretKey, Tree, Verifier }, { arity, depth, getter }) => {
+          const list = new TextEncoder().encode(SecretKey.generate().publicKey);
+          return new Verifier(Tree.fromList(list, arity, depth).root())[getter];
+        },
+        { arity: Number(arity), depth: Number(depth), getter },
+      );
+      expect(derived).toBe(digest);
+    }
+  });
+}
+
+test("it verifies the frozen proofs of both systems", async ({ api }) => {
+  const proofs = ["proof.hex", "proof-v3.hex"].map((name) => [...Buffer.from(frozen(name), "hex")]);
+  const path = [...Buffer.from(frozen("path.hex"), "hex")];
+  const nullifiers = await api.evaluate(
+    ({ Path, Verifier }, { path, proofs }) => {
+      const root = Path.fromFile(Uint8Array.from(path)).root();
+      const verifier = new Verifier(root);
+      return proofs.map((proof) => verifier.verify(root, Uint8Array.from(proof), "frozen", "poll"));
+    },
+    { path, proofs },
+  );
+  expect(nullifiers).toEqual([frozen("nullifier.txt"), frozen("nullifier.txt")]);
 });
 
 test("it proves from ctree's path, with no tree and no scope", async ({ api, ctree, folder }) => {

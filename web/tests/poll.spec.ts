@@ -8,7 +8,7 @@ test("a member is counted once, and an outsider never", async ({ poll, page }) =
   );
   expect(await poll.press("vote", "Vote")).toContain("Counted.");
   expect(await poll.tally()).toEqual([1, 0, 0]);
-  await expect(page.locator("#proof-size")).toHaveText("3,735 bytes");
+  await expect(page.locator("#proof-size")).toHaveText("2,199 bytes");
   for (const time of ["setup", "prove", "verify"]) {
     await expect(page.locator(`#${time}-time`)).toHaveText(/^[1-9][\d,]* ms$/);
   }

@@ -1,4 +1,4 @@
-//! The two Halo2 back ends that this program holds: ours and Zcash's.
+//! The Halo2 back ends that this program holds: our two, and Zcash's.
 
 use std::process::Command;
 
@@ -8,6 +8,7 @@ use halo2_worker::{MERKLE_DEPTH, Session, Side, Stock, System, Worker, Workload,
 use harness::Options;
 
 use crate::circuits::{action_case, lookups, merkle};
+use crate::sumcheck;
 
 halo2_worker::plonk_back_end!(ours, halo2_proofs, |_| ());
 halo2_worker::plonk_back_end!(upstream, upstream, |_| ());
@@ -15,6 +16,7 @@ halo2_worker::plonk_back_end!(upstream, upstream, |_| ());
 #[derive(Clone, Copy, ValueEnum)]
 pub enum BackEnd {
     Ours,
+    Sumcheck,
     Upstream,
 }
 
@@ -45,6 +47,9 @@ impl BackEnd {
             (Self::Ours, Merkle) => ours::system(merkle::case(MERKLE_DEPTH, k)),
             (Self::Ours, Orchard) => ours::system(action_case()),
             (Self::Ours, Lookups14 | Lookups17) => ours::system(lookups::case(k)),
+            (Self::Sumcheck, Merkle) => sumcheck::system(merkle::case(MERKLE_DEPTH, k)),
+            (Self::Sumcheck, Orchard) => sumcheck::system(action_case()),
+            (Self::Sumcheck, Lookups14 | Lookups17) => sumcheck::system(lookups::case(k)),
             (Self::Upstream, Merkle) => upstream::system(merkle::case(MERKLE_DEPTH, k)),
             (Self::Upstream, Orchard) => upstream::system(action_case()),
             (Self::Upstream, Lookups14 | Lookups17) => upstream::system(lookups::case(k)),

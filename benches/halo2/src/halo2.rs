@@ -1,4 +1,4 @@
-//! Ordinary circuits on our back end, on Zcash's and on Zakura's, each in a process of its own.
+//! Ordinary circuits on our two back ends, on Zcash's and on Zakura's, each in a process of its own.
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -6,11 +6,13 @@ use halo2_worker::{Step, Stock, Workload, name};
 use harness::{Column, Options, Report, Table, Target};
 
 use crate::back_ends::BackEnd;
+use crate::growth;
 use crate::lineup::{Lineup, Medians, settings_table};
 use crate::zakura::Zakura;
 
 const OURS: usize = 0;
-const UPSTREAM: usize = 1;
+const SUMCHECK: usize = 1;
+const UPSTREAM: usize = 2;
 
 const PROVE: Column = Column::new("prove", "ms", 0);
 const VERIFY: Column = Column::new("verify", "ms", 2);
@@ -24,7 +26,7 @@ const COLUMNS: [Column; 7] = [
     Column::new("peak", "MB", 1),
 ];
 
-type Figures = [Medians<2>; COLUMNS.len()];
+type Figures = [Medians<3>; COLUMNS.len()];
 
 #[derive(clap::Args)]
 pub struct Suite {
@@ -33,6 +35,9 @@ pub struct Suite {
     /// Only prove and verify, and only against Zakura
     #[arg(long)]
     quick: bool,
+    /// Only the sum-check back end, from 2^14 to 2^20 rows
+    #[arg(long, conflicts_with_all = ["circuits", "quick"])]
+    growth: bool,
     #[command(flatten)]
     zakura: Zakura,
 }
@@ -63,6 +68,9 @@ impl Rounds {
 
 impl Suite {
     pub fn run(&self, report: &mut Report, options: &Options) -> Result<()> {
+        if self.growth {
+            return growth::run(report, options);
+        }
         let workloads = match &self.circuits[..] {
             [] => Workload::value_variants(),
             chosen => chosen,
@@ -79,20 +87,24 @@ impl Suite {
         workload: Workload,
         options: &Options,
     ) -> Result<()> {
-        let ours = BackEnd::Ours.spawn(workload, &Stock::default(), options)?;
-        let mut lineup = Lineup::new([ours], &self.zakura, workload, &[])?;
+        let spawn = |back_end: BackEnd| back_end.spawn(workload, &Stock::default(), options);
+        let sides = [spawn(BackEnd::Ours)?, spawn(BackEnd::Sumcheck)?];
+        let mut lineup = Lineup::new(sides, &self.zakura, workload, &[])?;
         let rounds = Rounds::of(workload);
         lineup.measure(1, Step::Params)?;
         lineup.measure(1, Step::Keys)?;
         let prove = lineup.measure(rounds.proofs, Step::Prove)?;
         let verify = lineup.measure(rounds.verifications, Step::Verify)?;
         report.expect(leads_over_zakura(workload, &prove, &verify));
+        report.expect(lead_of_sumcheck(workload, &prove));
 
         let circuit = name(&workload);
         let columns = [PROVE, VERIFY];
         let figures = [prove, verify];
         let mut table = Table::new(&circuit, format!("Circuit {circuit}"), &columns);
-        table.push("ours", &figures.each_ref().map(|column| column.sides[OURS]));
+        for (side, label) in [(OURS, "ours"), (SUMCHECK, "ours, sum-check")] {
+            table.push(label, &figures.each_ref().map(|column| column.sides[side]));
+        }
         table.push("zakura", &figures.each_ref().map(Medians::zakura));
         report.add(table);
         report.add(settings_table(&circuit, workload, &columns, &figures));
@@ -109,6 +121,7 @@ impl Suite {
         let proofs = tempfile::NamedTempFile::new()?;
         let sides = [
             BackEnd::Ours.spawn(workload, &Stock::share(proofs.path()), options)?,
+            BackEnd::Sumcheck.spawn(workload, &Stock::default(), options)?,
             BackEnd::Upstream.spawn(workload, &Stock::take(proofs.path()), options)?,
         ];
         let lineup = Lineup::new(sides, &self.zakura, workload, &[])?;
@@ -119,7 +132,11 @@ impl Suite {
         let title = format!("Circuit {circuit}, with batches of {batch_size}");
         let table = Table::new(&circuit, title, &COLUMNS);
         let mut table = table.with_bars(&["prove", "verify", "batch"]);
-        for (side, label) in [(OURS, "ours"), (UPSTREAM, "upstream")] {
+        for (side, label) in [
+            (OURS, "ours"),
+            (SUMCHECK, "ours, sum-check"),
+            (UPSTREAM, "upstream"),
+        ] {
             table.push(label, &figures.each_ref().map(|column| column.sides[side]));
         }
         table.push("zakura", &figures.each_ref().map(Medians::zakura));
@@ -130,7 +147,7 @@ impl Suite {
     }
 }
 
-fn measure(mut lineup: Lineup<2>, rounds: &Rounds) -> Result<Figures> {
+fn measure(mut lineup: Lineup<3>, rounds: &Rounds) -> Result<Figures> {
     let params = lineup.measure(rounds.setups, Step::Params)?;
     let keys = lineup.measure_with(rounds.setups, |side, round| {
         // Fresh parameters each time, or tables that they keep would be built only once.
@@ -172,12 +189,18 @@ fn leads_over_zakura<const N: usize>(
     ]
 }
 
+fn lead_of_sumcheck<const N: usize>(workload: Workload, prove: &Medians<N>) -> Option<Target> {
+    let what = "orchard: proving by sum-check, times as fast as on our first back end";
+    let lead = prove.sides[OURS] / prove.sides[SUMCHECK];
+    (workload == Workload::Orchard).then(|| Target::at_least(1.5, what, lead))
+}
+
 fn targets(
     workload: Workload,
     [params, _, prove, verify, batch, bytes, memory]: &Figures,
 ) -> Vec<Target> {
     let circuit = name(&workload);
-    let lead_over_upstream = |limit, what, times: &Medians<2>| {
+    let lead_over_upstream = |limit, what, times: &Medians<3>| {
         let what = format!("{circuit}: {what}, times as fast as upstream");
         Target::at_least(limit, what, times.sides[UPSTREAM] / times.sides[OURS])
     };
@@ -188,6 +211,14 @@ fn targets(
     ];
     targets.extend(leads_over_zakura(workload, prove, verify));
     targets.push(lead_over_zakura(1.0, workload, "a batch", batch));
+
+    targets.extend(lead_of_sumcheck(workload, prove));
+    let what = format!("{circuit}: the sum-check proof's bytes over our first back end's");
+    targets.push(Target::at_most(
+        1.0,
+        what,
+        bytes.sides[SUMCHECK] / bytes.sides[OURS],
+    ));
 
     let what = format!("{circuit}: bytes more or fewer than zakura");
     let gap = (bytes.sides[OURS] - bytes.zakura()).abs();

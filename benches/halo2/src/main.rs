@@ -3,11 +3,13 @@
 mod back_ends;
 mod circuits;
 mod curves;
+mod growth;
 mod halo2;
 mod lineup;
 mod member;
 mod membership;
 mod msm;
+mod sumcheck;
 mod tree;
 mod zakura;
 mod zkfft;
@@ -37,7 +39,7 @@ const PEERS: [&str; 9] = [
 
 #[derive(Subcommand)]
 enum Suite {
-    /// Curve Trees against a Poseidon Merkle path on three back ends, among 2^20, 2^32 and 2^40
+    /// Curve Trees against a Poseidon Merkle path on four back ends, among 2^20, 2^32 and 2^40
     Membership(Zakura),
     /// Tables 2 to 6 of the zkFFT paper, and one committed vector three ways
     Msm {
@@ -51,7 +53,7 @@ enum Suite {
     Zkfft,
     /// Sums of 512 points on each curve, beside Pasta's
     Curves,
-    /// Ordinary circuits on this Halo2, on Zcash's and on Zakura's
+    /// Ordinary circuits on our two back ends, on Zcash's and on Zakura's
     Halo2(halo2::Suite),
     #[command(hide = true)]
     Halo2Worker {
@@ -60,6 +62,8 @@ enum Suite {
         #[command(flatten)]
         stock: Stock,
     },
+    #[command(hide = true)]
+    GrowthWorker { k: u32 },
 }
 
 fn main() -> Result<ExitCode> {
@@ -86,5 +90,6 @@ fn main() -> Result<ExitCode> {
             back_end.serve(workload, stock)?;
             Ok(ExitCode::SUCCESS)
         }
+        Suite::GrowthWorker { k } => growth::serve(k).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -12,17 +12,19 @@ pub struct Member {
     key: SecretKey,
     path: Path,
     root: Root,
+    system: curve_trees::System,
     keys: Option<(Prover, Verifier)>,
 }
 
 impl Member {
-    pub fn new(shape: Shape) -> Result<Self> {
+    pub fn new(shape: Shape, system: curve_trees::System) -> Result<Self> {
         let key = SecretKey::generate(rand::rng());
         let path = full_path::full_path(shape, &key.public_key())?;
         Ok(Self {
             root: path.root(),
             key,
             path,
+            system,
             keys: None,
         })
     }
@@ -47,7 +49,7 @@ impl System for Member {
     fn make_params(&mut self) {}
 
     fn make_keys(&mut self) -> Result<()> {
-        let prover = Prover::new(self.root.shape())?;
+        let prover = Prover::with_system(self.root.shape(), self.system)?;
         let verifier = prover.verifier();
         self.keys = Some((prover, verifier));
         Ok(())
@@ -72,11 +74,14 @@ impl System for Member {
     }
 
     fn prove_cold(&self) -> Result<Vec<u8>> {
-        self.prove_with(&Prover::new(self.root.shape())?)
+        self.prove_with(&Prover::with_system(self.root.shape(), self.system)?)
     }
 
     fn verify_cold(&self, proof: &[u8]) -> Result<()> {
-        self.verify_with(&Verifier::new(self.root.shape())?, proof)
+        self.verify_with(
+            &Verifier::with_system(self.root.shape(), self.system)?,
+            proof,
+        )
     }
 }
 

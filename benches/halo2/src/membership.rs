@@ -2,7 +2,7 @@
 //! starts from its path and ends with bytes, and each verifier starts from those bytes.
 
 use anyhow::Result;
-use curve_trees::Shape;
+use curve_trees::{Shape, System};
 use halo2_proofs::committed::minimum_k;
 use halo2_worker::{Session, Side, Step, Stock, Workload};
 use harness::{Column, Report, Table, Target};
@@ -11,11 +11,19 @@ use crate::back_ends::{ours, upstream};
 use crate::circuits::merkle;
 use crate::lineup::{Lineup, Medians, settings_table};
 use crate::member::Member;
+use crate::sumcheck;
 use crate::zakura::Zakura;
 
 const CURVE_TREE: usize = 0;
-const OUR_HALO2: usize = 1;
-const UPSTREAM: usize = 2;
+const ZKFFT_TREE: usize = 1;
+const UPSTREAM: usize = 4;
+const LABELS: [&str; 5] = [
+    "Curve Tree by sum-check, with a nullifier",
+    "Curve Tree by zkFFT, with a nullifier",
+    "Merkle path on our sum-check back end",
+    "Merkle path on our first back end",
+    "Merkle path on Zcash's Halo2",
+];
 
 const COLUMNS: [Column; 7] = [
     Column::new("setup", "ms", 0),
@@ -27,7 +35,7 @@ const COLUMNS: [Column; 7] = [
     Column::new("size", "bytes", 0),
 ];
 
-type Figures = [Medians<3>; COLUMNS.len()];
+type Figures = [Medians<5>; COLUMNS.len()];
 
 pub fn run(report: &mut Report, zakura: &Zakura) -> Result<()> {
     let workload = Workload::Merkle;
@@ -41,7 +49,15 @@ pub fn run(report: &mut Report, zakura: &Zakura) -> Result<()> {
         // Upstream has the same keys and statement as our Halo2, which proves faster.
         let proofs = tempfile::NamedTempFile::new()?;
         let sides = [
-            side(Box::new(Member::new(shape)?), Stock::default()),
+            side(
+                Box::new(Member::new(shape, System::SumCheck)?),
+                Stock::default(),
+            ),
+            side(
+                Box::new(Member::new(shape, System::ZkFft)?),
+                Stock::default(),
+            ),
+            side(sumcheck::system(path()), Stock::default()),
             side(ours::system(path()), Stock::share(proofs.path())),
             side(upstream::system(path()), Stock::take(proofs.path())),
         ];
@@ -59,7 +75,7 @@ pub fn run(report: &mut Report, zakura: &Zakura) -> Result<()> {
     Ok(())
 }
 
-fn measure(mut lineup: Lineup<3>) -> Result<Figures> {
+fn measure(mut lineup: Lineup<5>) -> Result<Figures> {
     let setup = lineup.measure_with(3, |side, _| {
         Ok(side.ask(Step::Params)? + side.ask(Step::Keys)?)
     })?;
@@ -76,42 +92,36 @@ fn table(name: &str, title: String, figures: &Figures) -> Table {
     let row = |side: usize| figures.each_ref().map(|column| column.sides[side]);
     let zakura = figures.each_ref().map(Medians::zakura);
     let mut table = Table::new(name, title, &COLUMNS);
-    table.push("Curve Tree, with a nullifier", &row(CURVE_TREE));
-    table.push("Merkle path on our Halo2", &row(OUR_HALO2));
+    for (side, label) in LABELS.into_iter().enumerate() {
+        table.push(label, &row(side));
+    }
     table.push("Merkle path on Zakura", &zakura);
-    table.push("Merkle path on Zcash's Halo2", &row(UPSTREAM));
     table.with_bars(&["prove", "verify", "batch of 100"])
 }
 
-fn targets([.., prove, verify, batch, bytes]: &Figures) -> [Target; 6] {
-    let over_zakura = |times: &Medians<3>| times.sides[CURVE_TREE] / times.zakura();
-    let over_upstream = |times: &Medians<3>| times.sides[CURVE_TREE] / times.sides[UPSTREAM];
-    [
-        Target::at_least(
-            1.5,
-            "2^32: proving, times as fast as Zakura",
-            over_zakura(prove).recip(),
-        ),
-        Target::at_least(
-            1.25,
-            "2^32: verifying, times as fast as Zakura",
-            over_zakura(verify).recip(),
-        ),
+fn targets([.., prove, verify, batch, bytes]: &Figures) -> Vec<Target> {
+    let lead = |limit, side: usize, what: &str, times: &Medians<5>| {
+        let what = format!("2^32: {what}, times as fast as Zakura");
+        Target::at_least(limit, what, times.zakura() / times.sides[side])
+    };
+    let over_upstream = |what: &str, times: &Medians<5>| {
+        let what = format!("2^32: {what} time by zkFFT over upstream's");
+        Target::at_most(0.75, what, times.sides[ZKFFT_TREE] / times.sides[UPSTREAM])
+    };
+    vec![
+        lead(6.0, CURVE_TREE, "proving", prove),
+        lead(2.5, CURVE_TREE, "verifying", verify),
+        lead(0.8, CURVE_TREE, "a batch", batch),
+        Target::at_most(2399.0, "2^32: proof bytes", bytes.sides[CURVE_TREE]),
+        lead(1.5, ZKFFT_TREE, "proving by zkFFT", prove),
+        lead(1.25, ZKFFT_TREE, "verifying by zkFFT", verify),
+        lead(0.5, ZKFFT_TREE, "a batch by zkFFT", batch),
+        over_upstream("proving", prove),
+        over_upstream("verifying", verify),
         Target::at_most(
-            2.0,
-            "2^32: a batch's time over Zakura's",
-            over_zakura(batch),
+            3900.0,
+            "2^32: proof bytes by zkFFT",
+            bytes.sides[ZKFFT_TREE],
         ),
-        Target::at_most(
-            0.75,
-            "2^32: proving time over upstream's",
-            over_upstream(prove),
-        ),
-        Target::at_most(
-            0.75,
-            "2^32: verifying time over upstream's",
-            over_upstream(verify),
-        ),
-        Target::at_most(3900.0, "2^32: proof bytes", bytes.sides[CURVE_TREE]),
     ]
 }

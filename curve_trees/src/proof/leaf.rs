@@ -102,14 +102,28 @@ pub(super) struct LeafClaim<'a, C: Curve> {
 
 /// Which proofs open their leaves. Each must have a response for every base and for δ.
 pub(super) fn check_leaves<C: Curve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -> Vec<bool> {
+    let (masks, second_masks) = parallel::join(|| masks(bases, claims), || second_masks(claims));
+    let mut second_masks = second_masks.into_iter();
+    let verdict = |(claim, mask): (&LeafClaim<'_, C>, C)| {
+        let second_mask = claim.nullifier.and_then(|_| second_masks.next());
+        challenge(&claim.seal, mask, second_mask) == claim.proof.challenge
+    };
+    claims.iter().zip(masks).map(verdict).collect()
+}
+
+/// R for each claim.
+fn masks<C: Curve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -> Vec<C> {
     let bases: Vec<_> = with_blinding_base(bases).collect();
-    let masks = short_sums_vartime(claims.len(), bases.len() + 1, |i, t| {
+    short_sums_vartime(claims.len(), bases.len() + 1, |i, t| {
         let LeafClaim { proof, leaf, .. } = claims[i];
         bases
             .get(t)
             .map_or((-proof.challenge, leaf), |&base| (proof.responses[t], base))
-    });
+    })
+}
 
+/// R' for each claim that has a nullifier.
+fn second_masks<C: Curve>(claims: &[LeafClaim<'_, C>]) -> Vec<C> {
     let scoped = claims
         .iter()
         .filter_map(|claim| Some((claim.proof, claim.nullifier?)));
@@ -118,18 +132,11 @@ pub(super) fn check_leaves<C: Curve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -
         scoped.iter().map(|(_, (name, _))| *name),
     ));
     let scopes = BTreeMap::from_iter(parallel::map(&names, |&name| (name, Scope::<C>::new(name))));
-    let second_masks = short_sums_vartime(scoped.len(), 2, |i, t| {
+    short_sums_vartime(scoped.len(), 2, |i, t| {
         let (proof, (name, nullifier)) = scoped[i];
         let (e, Scope { point, shift }) = (proof.challenge, &scopes[name]);
         [(proof.responses[0] + e * shift, nullifier), (-e, *point)][t]
-    });
-
-    let mut second_masks = second_masks.into_iter();
-    let verdict = |(claim, mask): (&LeafClaim<'_, C>, C)| {
-        let second_mask = claim.nullifier.and_then(|_| second_masks.next());
-        challenge(&claim.seal, mask, second_mask) == claim.proof.challenge
-    };
-    claims.iter().zip(masks).map(verdict).collect()
+    })
 }
 
 fn with_blinding_base<C: Curve>(bases: &[C]) -> impl Iterator<Item = C> {

@@ -1,6 +1,7 @@
 //! The member's side.
 
 use std::fmt;
+use std::sync::Arc;
 
 use ff::{Field, PrimeField};
 use halo2_arith::parallel;
@@ -9,11 +10,14 @@ use rand_chacha::ChaCha20Rng;
 use rand_core::CryptoRng;
 use zeroize::Zeroizing;
 
-use super::backend::backend;
+use super::backend::{
+    Halves, Makers, ProvingKeys, SUM_CHECK_PROVERS, ZKFFT_PROVERS, verifying_keys_of,
+};
 use super::blinding::Blinded;
-use super::half::{HalfProver, Step};
+use super::half::Step;
 use super::leaf::LeafProof;
-use super::{Points, Proof, Statement, Verifier};
+use super::system::{Version, purpose};
+use super::{Points, Proof, Statement, System, Verifier};
 use crate::attributes::unblinded;
 use crate::curve::{leaf_generators, slot};
 use crate::hash::{Digest, hash, stream};
@@ -21,14 +25,13 @@ use crate::node::Node;
 use crate::nullifier::Scope;
 use crate::{Context, Curve, Error, LeafOpening, Path, SecretKey, Shape, Vesta};
 
-/// The proving keys for every tree of one shape.
+/// The proving keys for every tree of one shape, in one [`System`]. Clones share them.
 #[derive(Clone)]
 pub struct Prover<C: Curve = Vesta> {
     shape: Shape,
     leaf_bases: Vec<C>,
-    pub(super) odd: HalfProver<C::Other>,
-    /// A tree of depth 1 has no parent of even height.
-    pub(super) even: Option<HalfProver<C>>,
+    system: System,
+    pub(super) keys: Arc<ProvingKeys<C>>,
 }
 
 /// A blinded path, and what its two halves are proved from.
@@ -43,7 +46,7 @@ pub(super) struct Witness<C: Curve> {
 pub(super) struct Draft<C: Curve> {
     seed: Zeroizing<Digest>,
     statement: Statement<C>,
-    is_condensed: bool,
+    version: Version,
     root_hint: [u8; 8],
     points: Points<C>,
     opening: Opening<C::Scalar>,
@@ -53,30 +56,32 @@ pub(super) struct Draft<C: Curve> {
 pub(super) type Drafted<C> = (Draft<C>, Vec<Step<<C as Curve>::Other>>, Vec<Step<C>>);
 
 impl<C: Curve> Prover<C> {
-    /// Derives the keys from the shape alone. Keep them for later proofs.
+    /// Derives the default system's keys from the shape alone. Keep them for later proofs.
     pub fn new(shape: Shape) -> Result<Self, Error> {
-        let (odd, even) = parallel::join(
-            || (backend::<C::Other>().prover)(shape.arity()),
-            || (shape.depth() > 1).then(|| (backend::<C>().prover)(shape.arity())),
-        );
-        let (odd, even) = (odd?, even.transpose()?);
-        let leaf_bases = leaf_generators(shape.attributes());
+        Self::derive(shape, System::SumCheck, &SUM_CHECK_PROVERS)
+    }
+
+    /// As [`new`](Self::new), for proofs in this system.
+    pub fn with_system(shape: Shape, system: System) -> Result<Self, Error> {
+        match system {
+            System::SumCheck => Self::new(shape),
+            System::ZkFft => Self::derive(shape, system, &ZKFFT_PROVERS),
+        }
+    }
+
+    fn derive(shape: Shape, system: System, makers: &Makers) -> Result<Self, Error> {
         Ok(Self {
             shape,
-            leaf_bases,
-            odd,
-            even,
+            leaf_bases: leaf_generators(shape.attributes()),
+            system,
+            keys: Arc::new(Halves::derive(shape, makers)?),
         })
     }
 
-    /// The verifier for the same shape, without deriving its keys again.
+    /// The verifier for the same shape, without deriving this system's keys again.
     pub fn verifier(&self) -> Verifier<C> {
-        Verifier {
-            shape: self.shape,
-            leaf_bases: self.leaf_bases.clone(),
-            odd: self.odd.verifier(),
-            even: self.even.as_ref().map(HalfProver::verifier),
-        }
+        let keys = verifying_keys_of::<C>(&self.keys);
+        Verifier::with_keys(self.shape, self.leaf_bases.clone(), self.system, keys)
     }
 
     /// Proves that `key` belongs to a member under the path's root, and binds the message and
@@ -161,13 +166,8 @@ impl<C: Curve> Prover<C> {
             &path_bytes[..],
             context.message_bytes(),
         ];
-        let is_condensed = context.is_condensed();
-        let purpose = if is_condensed {
-            "condensed seed"
-        } else {
-            "seed"
-        };
-        let seed = Zeroizing::new(hash(purpose, parts.into_iter().chain(context.scope)));
+        let purpose = purpose("seed", self.system, context);
+        let seed = Zeroizing::new(hash(&purpose, parts.into_iter().chain(context.scope)));
 
         let mut witness = Witness::new(path, leaf, &mut stream("blinds", [&seed[..]]));
         let nullifier = context
@@ -175,7 +175,7 @@ impl<C: Curve> Prover<C> {
             .map(|scope| Scope::new(scope).nullifier(key))
             .transpose()?;
         witness.points.nullifier = nullifier;
-        let statement = Statement::new(&root, &witness.points, context);
+        let statement = Statement::new(self.system, &root, &witness.points, context);
         let mut entries = [&[*key.scalar()], attributes.values()].concat();
         // Ĉ = leaf + δ·H, and the leaf has r·H of its own.
         let opening = Opening::with_blind(&entries, attributes.blind() + witness.leaf_blind);
@@ -185,7 +185,7 @@ impl<C: Curve> Prover<C> {
         let draft = Draft {
             seed,
             statement,
-            is_condensed,
+            version: Version::of(self.system, context),
             root_hint: root.hint(),
             points: witness.points,
             opening,
@@ -199,7 +199,7 @@ impl<C: Curve> Prover<C> {
         steps: Vec<Step<C::Other>>,
     ) -> Result<Vec<u8>, Error> {
         let claims = draft.statement.odd_claims();
-        (backend::<C::Other>().prove)(&self.odd, &claims, steps, draft.rng("odd half"))
+        self.keys.odd.prove(&claims, steps, draft.rng("odd half"))
     }
 
     pub(super) fn prove_even(
@@ -207,11 +207,11 @@ impl<C: Curve> Prover<C> {
         draft: &Draft<C>,
         steps: Vec<Step<C>>,
     ) -> Result<Vec<u8>, Error> {
-        let Some(half) = &self.even else {
+        let Some(half) = &self.keys.even else {
             return Ok(Vec::new());
         };
         let claims = draft.statement.even_claims();
-        (backend::<C>().prove)(half, &claims, steps, draft.rng("even half"))
+        half.prove(&claims, steps, draft.rng("even half"))
     }
 
     pub(super) fn finish(
@@ -223,7 +223,7 @@ impl<C: Curve> Prover<C> {
         let seal = draft.statement.seal(&odd, &even);
         let opening = draft.opening;
         let proof = Proof {
-            is_condensed: draft.is_condensed,
+            version: draft.version,
             root_hint: draft.root_hint,
             leaf: LeafProof::new(&seal, &self.leaf_bases, &opening, draft.points.nullifier),
             points: draft.points,
@@ -245,6 +245,7 @@ impl<C: Curve> fmt::Debug for Prover<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Prover")
             .field("shape", &self.shape)
+            .field("system", &self.system)
             .finish_non_exhaustive()
     }
 }

@@ -1,9 +1,10 @@
-//! The checks of a proof that need no Halo2 key: its form, its root, and the Σ-protocol that signs it.
+//! The checks of a proof that need no verifying key: its form, its root, and the Σ-protocol that signs it.
 
 use halo2_arith::parallel;
 
 use super::half::half_len;
 use super::leaf::{LeafClaim, check_leaves};
+use super::system::Version;
 use super::{Proof, Statement};
 use crate::curve::leaf_generators;
 use crate::{Context, Curve, Error, Root, Shape};
@@ -29,16 +30,21 @@ impl<C: Curve> Proof<C> {
         let shape = root.shape();
         let leaf_bases = leaf_generators(shape.attributes());
         signed_statements(shape, &leaf_bases, &[(root, context.into(), self)]).remove(0)?;
-        let odd_len = half_len::<C::Other>(shape.arity(), shape.depth().div_ceil(2));
-        let even_len = half_len::<C>(shape.arity(), shape.depth() / 2);
-        match self.odd.len() == odd_len && self.even.len() == even_len {
+        match self.has_halves_for(shape) {
             true => Ok(()),
             false => Err(Error::InvalidProof(NOT_IN_TREE)),
         }
     }
+
+    /// Whether both halves have the right length.
+    pub(super) fn has_halves_for(&self, shape: Shape) -> bool {
+        let odd_len = half_len::<C::Other>(self.system(), shape.arity(), shape.depth().div_ceil(2));
+        let even_len = half_len::<C>(self.system(), shape.arity(), shape.depth() / 2);
+        self.odd.len() == odd_len && self.even.len() == even_len
+    }
 }
 
-/// Checks everything but the two Halo2 proofs.
+/// Checks everything but the two halves.
 pub(super) fn signed_statements<C: Curve>(
     shape: Shape,
     leaf_bases: &[C],
@@ -86,16 +92,15 @@ fn statement<C: Curve>(
     if (proof.points.len(), proof.leaf.attributes()) != (shape.depth(), shape.attributes()) {
         return refuse(WRONG_SHAPE);
     }
-    // Version 1 binds the whole message, however long.
-    let context = match proof.is_condensed {
-        true => context.condensed(),
-        false => context,
+    let context = match proof.version {
+        Version::WholeMessage => context,
+        Version::LongMessage | Version::SumCheck => context.condensed(),
     };
     match (context.scope, proof.points.nullifier) {
         _ if !proof.is_for(root) => refuse(WRONG_ROOT),
         (Some(_), None) => refuse(NO_NULLIFIER),
         (None, Some(_)) => refuse(NO_SCOPE),
-        _ if context.is_condensed() != proof.is_condensed => refuse(WRONG_STATEMENT),
-        _ => Ok(Statement::new(root, &proof.points, context)),
+        _ if Version::of(proof.system(), context) != proof.version => refuse(WRONG_STATEMENT),
+        _ => Ok(Statement::new(proof.system(), root, &proof.points, context)),
     }
 }

@@ -1,22 +1,27 @@
 //! Cheating provers. Each makes real proofs from a false witness, and signs them with a key that
-//! it does hold, so that only the check under test stands in its way.
+//! it does hold, so that only the check under test stands in its way. Each runs in both systems.
 
 mod false_witness;
 mod messages;
 mod precheck;
 mod scopes;
+mod systems;
 mod tampering;
 
+use std::any::Any;
 use std::sync::LazyLock;
 
 use ff::Field;
 use group::Group;
 use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
-use halo2_proofs::committed::{self, Commitment, Opening};
+use halo2_proofs::committed::{self, Opening};
 use halo2_proofs::plonk::{self, Circuit, ConstraintSystem};
+use halo2_proofs::sumcheck::{self, ProofWriter};
+use halo2_proofs::transcript::Blake2bWrite;
 use pasta_curves::{Fp, Fq};
 
-use super::half::{HalfProver, HalfVerifier, Step, singly};
+use super::backend::VerifyingKeys;
+use super::half::{HalfProver, HalfVerifier, Step, singly, zkfft};
 use super::prover::Witness;
 use super::signed::{NOT_IN_TREE, WRONG_ROOT, WRONG_SHAPE, WRONG_STATEMENT};
 use super::*;
@@ -34,28 +39,29 @@ const MEMBER: usize = 13;
 const OUTSIDER: usize = 99;
 
 struct Setup {
+    system: System,
     tree: Tree,
     path: Path,
     prover: Prover,
     verifier: Verifier,
 }
 
-fn setup(depth: usize) -> Setup {
-    let tree = tree(ARITY, depth, MEMBERS);
-    let prover = Prover::new(tree.root().shape()).unwrap();
-    let (path, verifier) = (
-        tree.path(&key(MEMBER).public_key()).unwrap(),
-        prover.verifier(),
-    );
+const SYSTEMS: [System; 2] = [System::SumCheck, System::ZkFft];
+
+fn setup(system: System, tree: Tree, member: &PublicKey) -> Setup {
+    let prover = Prover::with_system(tree.root().shape(), system).unwrap();
     Setup {
+        system,
+        path: tree.path(member).unwrap(),
+        verifier: prover.verifier(),
         tree,
-        path,
         prover,
-        verifier,
     }
 }
 
-static DEPTH_3: LazyLock<Setup> = LazyLock::new(|| setup(3));
+static DEPTH_3: LazyLock<[Setup; 2]> = LazyLock::new(|| {
+    SYSTEMS.map(|system| setup(system, tree(ARITY, 3, MEMBERS), &key(MEMBER).public_key()))
+});
 
 /// A level, and perhaps one more value in the committed column, just past the vector's rows.
 struct Padded<C: Curve>(Level<C>, Option<C::Scalar>);
@@ -97,37 +103,56 @@ impl<C: Curve> Circuit<C::Scalar> for Padded<C> {
 }
 
 fn unchecked_half<C: Curve>(
-    half: &HalfProver<C>,
+    half: &dyn HalfProver<C>,
     claims: &Claims<'_, C>,
     steps: Vec<Step<C>>,
     padding: Option<C::Scalar>,
 ) -> Vec<u8> {
     let split = |step: Step<C>| (Padded(step.level, padding), step.opening);
     let (levels, openings): (Vec<_>, Vec<_>) = steps.into_iter().map(split).unzip();
-    let parents: Vec<_> = claims
-        .parents
-        .iter()
-        .map(|&p| vec![Commitment::from_point(p)])
-        .collect();
-    let mut transcript = claims.writer();
-    let (params, pk, openings) = (&half.params, &half.pk, singly(&openings));
-    let result = claims.with_instances(|instances| {
-        committed::create_proof_unchecked(
-            params,
-            pk,
-            &levels,
-            instances,
-            &openings,
-            &parents,
-            rng(5),
-            &mut transcript,
-        )
-    });
-    result.unwrap();
-    transcript.finalize()
+    let parents = claims.commitments();
+    let (parents, openings) = (singly(&parents), singly(&openings));
+    let half: &dyn Any = half;
+    claims.with_instances(|instances| match half.downcast_ref() {
+        Some(pk) => {
+            let mut writer = claims.start(ProofWriter::new());
+            sumcheck::create_proof_unchecked(
+                pk,
+                &levels,
+                instances,
+                &openings,
+                &parents,
+                rng(5),
+                &mut writer,
+            )
+            .unwrap();
+            writer.finalize()
+        }
+        None => {
+            let zkfft::Key { params, key } = half.downcast_ref().unwrap();
+            let parents: Vec<_> = parents.iter().map(|list| list.to_vec()).collect();
+            let mut writer = claims.start(Blake2bWrite::init(Vec::new()));
+            committed::create_proof_unchecked(
+                params,
+                key,
+                &levels,
+                instances,
+                &openings,
+                &parents,
+                rng(5),
+                &mut writer,
+            )
+            .unwrap();
+            writer.finalize()
+        }
+    })
 }
 
 impl Setup {
+    fn keys(&self) -> &VerifyingKeys<Vesta> {
+        self.verifier.keys(self.system)
+    }
+
     /// The honest witness, but from the leaf of `key(i)`.
     fn witness(&self, i: usize) -> Witness<Vesta> {
         Witness::new(&self.path, key(i).public_key().0, &mut rng(3))
@@ -144,14 +169,14 @@ impl Setup {
         key: &SecretKey,
         padding: Option<Fq>,
     ) -> Proof {
-        let statement = Statement::new(&self.tree.root(), &witness.points, context);
+        let statement = Statement::new(self.system, &self.tree.root(), &witness.points, context);
         let odd = unchecked_half(
-            &self.prover.odd,
+            &**self.prover.keys.odd,
             &statement.odd_claims(),
             witness.odd,
             padding,
         );
-        let even = self.prover.even.as_ref().unwrap();
+        let even = &***self.prover.keys.even.as_ref().unwrap();
         let even = unchecked_half(even, &statement.even_claims(), witness.even, None);
         let leaf = sign(
             &statement.seal(&odd, &even),
@@ -160,7 +185,7 @@ impl Setup {
             witness.points.nullifier,
         );
         Proof {
-            is_condensed: false,
+            version: Version::of(self.system, context),
             root_hint: self.tree.root().hint(),
             points: witness.points,
             odd,
@@ -171,8 +196,8 @@ impl Setup {
 
     /// Signs an altered proof again, as its maker could.
     fn reseal(&self, proof: &mut Proof, root: &Root, message: &[u8]) {
-        let seal =
-            Statement::new(root, &proof.points, message.into()).seal(&proof.odd, &proof.even);
+        let seal = Statement::new(self.system, root, &proof.points, message.into())
+            .seal(&proof.odd, &proof.even);
         proof.root_hint = root.hint();
         proof.leaf = sign(&seal, &key(MEMBER), self.witness(MEMBER).leaf_blind, None);
     }
@@ -199,7 +224,7 @@ fn sign(seal: &Digest, key: &SecretKey, blind: Fp, nullifier: Option<Vesta>) -> 
     LeafProof::new(seal, &leaf_generators(0), &opening, nullifier)
 }
 
-impl<C: Curve> HalfVerifier<C> {
+impl<C: Curve> dyn HalfVerifier<C> {
     fn accepts_one(&self, claims: Claims<'_, C>, proof: &[u8]) -> bool {
         self.accepts(&[(claims, proof)])[0]
     }
@@ -219,24 +244,26 @@ fn mirror<C: Curve>(point: C) -> C {
 
 #[test]
 fn the_cheats_harness_is_accepted_when_it_is_honest() {
-    let s = &*DEPTH_3;
-    let mut proof = s.forge(s.witness(MEMBER), &key(MEMBER), Some(Fq::from(7)));
-    assert_eq!(s.verdict(&proof), None);
-    s.reseal(&mut proof, &s.tree.root(), MESSAGE);
-    assert_eq!(s.verdict(&proof), None);
+    for s in &*DEPTH_3 {
+        let mut proof = s.forge(s.witness(MEMBER), &key(MEMBER), Some(Fq::from(7)));
+        assert_eq!(s.verdict(&proof), None);
+        s.reseal(&mut proof, &s.tree.root(), MESSAGE);
+        assert_eq!(s.verdict(&proof), None);
+    }
 }
 
 /// With a generator that repeats, the secrets alone must keep the blinds unknown and apart.
 #[test]
 fn the_blinds_depend_on_the_key_and_the_path() {
-    let s = &*DEPTH_3;
-    let blinding = |path: &Path, i| {
-        let proof = s.prover.prove(path, &key(i), MESSAGE, rng(0)).unwrap();
-        proof.points.even[0] - key::<Vesta>(i).public_key().0
-    };
-    let grown = tree::<Vesta>(ARITY, 3, MEMBERS + 4)
-        .path(&key(MEMBER).public_key())
-        .unwrap();
-    assert_ne!(blinding(&s.path, MEMBER), blinding(&s.path, MEMBER - 1));
-    assert_ne!(blinding(&s.path, MEMBER), blinding(&grown, MEMBER));
+    for s in &*DEPTH_3 {
+        let blinding = |path: &Path, i| {
+            let proof = s.prover.prove(path, &key(i), MESSAGE, rng(0)).unwrap();
+            proof.points.even[0] - key::<Vesta>(i).public_key().0
+        };
+        let grown = tree::<Vesta>(ARITY, 3, MEMBERS + 4)
+            .path(&key(MEMBER).public_key())
+            .unwrap();
+        assert_ne!(blinding(&s.path, MEMBER), blinding(&s.path, MEMBER - 1));
+        assert_ne!(blinding(&s.path, MEMBER), blinding(&grown, MEMBER));
+    }
 }

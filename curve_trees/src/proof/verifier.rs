@@ -1,15 +1,15 @@
 //! The verifier's side.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use halo2_arith::parallel;
 use halo2_proofs::committed::Commitment;
 use halo2_proofs::transcript::{EncodedChallenge, Transcript};
 
-use super::backend::backend;
-use super::half::HalfVerifier;
+use super::backend::{VerifyingKeys, verifying_keys};
 use super::signed::{NOT_IN_TREE, signed_statements};
-use super::{Proof, Statement};
+use super::{Proof, Statement, System};
 use crate::curve::leaf_generators;
 use crate::hash::{Digest, hash};
 use crate::{Context, Curve, Error, Nullifier, Root, Shape, Vesta, attributes};
@@ -17,14 +17,16 @@ use crate::{Context, Curve, Error, Nullifier, Root, Shape, Vesta, attributes};
 /// A batch is checked in parts of about these many levels, each of which holds some 25 kB meanwhile.
 const LEVELS_AT_ONCE: usize = 1024;
 
-/// The verifying keys for every tree of one shape.
+const SYSTEMS: [System; 2] = [System::SumCheck, System::ZkFft];
+
+/// The verifying keys for every tree of one shape. It takes proofs of either [`System`], and clones
+/// share its keys. To take only one system's, check [`Proof::system`] first.
 #[derive(Clone)]
 pub struct Verifier<C: Curve = Vesta> {
-    pub(super) shape: Shape,
-    pub(super) leaf_bases: Vec<C>,
-    pub(super) odd: HalfVerifier<C::Other>,
-    /// A tree of depth 1 has no parent of even height.
-    pub(super) even: Option<HalfVerifier<C>>,
+    shape: Shape,
+    leaf_bases: Vec<C>,
+    /// For each system, once they have been needed.
+    keys: Arc<[OnceLock<VerifyingKeys<C>>; SYSTEMS.len()]>,
 }
 
 /// What a valid proof shows besides membership.
@@ -57,27 +59,58 @@ impl<C: Curve> Verified<C> {
 }
 
 impl<C: Curve> Verifier<C> {
-    /// Derives the keys from the shape alone. It takes longer than checking a proof does.
+    /// Derives the default system's keys from the shape alone. It takes longer than checking a proof
+    /// does. The other system's wait for the first proof that needs them.
     pub fn new(shape: Shape) -> Result<Self, Error> {
-        let (odd, even) = parallel::join(
-            || (backend::<C::Other>().verifier)(shape.arity()),
-            || (shape.depth() > 1).then(|| (backend::<C>().verifier)(shape.arity())),
-        );
-        let (odd, even) = (odd?, even.transpose()?);
-        let leaf_bases = leaf_generators(shape.attributes());
-        Ok(Self {
+        Self::with_system(shape, System::default())
+    }
+
+    /// As [`new`](Self::new), for a verifier that expects proofs of this system first.
+    pub fn with_system(shape: Shape, system: System) -> Result<Self, Error> {
+        let keys = verifying_keys::<C>(shape, system)?;
+        Ok(Self::with_keys(
+            shape,
+            leaf_generators(shape.attributes()),
+            system,
+            keys,
+        ))
+    }
+
+    pub(super) fn with_keys(
+        shape: Shape,
+        leaf_bases: Vec<C>,
+        system: System,
+        keys: VerifyingKeys<C>,
+    ) -> Self {
+        let all = SYSTEMS.map(|_| OnceLock::new());
+        all[system as usize].get_or_init(|| keys);
+        Self {
             shape,
             leaf_bases,
-            odd,
-            even,
+            keys: Arc::new(all),
+        }
+    }
+
+    pub(super) fn keys(&self, system: System) -> &VerifyingKeys<C> {
+        // Not `get_or_init`: a worker waiting inside it could steal a job that calls it again.
+        let known = &self.keys[system as usize];
+        known.get().unwrap_or_else(|| {
+            let keys = verifying_keys::<C>(self.shape, system).expect("every shape has keys");
+            known.get_or_init(|| keys)
         })
     }
 
-    /// Identifies the Halo2 verifying keys. Compare it to check that two builds, or two machines,
-    /// derive the same ones.
+    /// [`key_digest_in`](Self::key_digest_in) for [`System::ZkFft`], which is not the default system.
     pub fn key_digest(&self) -> [u8; 32] {
-        let odd = self.odd.key_challenge();
-        let even = self.even.as_ref().map(HalfVerifier::key_challenge);
+        self.key_digest_in(System::ZkFft)
+    }
+
+    /// Identifies one system's verifying keys. Compare it to check that two builds, or two machines,
+    /// derive the same ones.
+    pub fn key_digest_in(&self, system: System) -> [u8; 32] {
+        let keys = self.keys(system);
+        let odd = keys.odd.key_digest();
+        let even = keys.even.as_ref().map(|half| half.key_digest());
         let digest = hash(
             "keys",
             [&odd].into_iter().chain(&even).map(|part| &part[..]),
@@ -98,7 +131,7 @@ impl<C: Curve> Verifier<C> {
     }
 
     /// What [`verify`](Self::verify) gives for each proof, and far faster. A few hundred valid
-    /// proofs share one MSM on each curve, so its working memory does not grow with their number.
+    /// proofs of a system share one MSM on each curve, so its working memory does not grow with their number.
     pub fn verify_batch(
         &self,
         proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
@@ -116,31 +149,15 @@ impl<C: Curve> Verifier<C> {
         let signed: Vec<_> = signed
             .filter_map(|(statement, item)| Some((statement.as_ref().ok()?, item.2)))
             .collect();
-        let (odd, even) = parallel::join(
-            || {
-                let halves = parallel::map(&signed, |(statement, proof)| {
-                    (statement.odd_claims(), &proof.odd[..])
-                });
-                (backend::<C::Other>().accepts)(&self.odd, &halves)
-            },
-            || match &self.even {
-                Some(half) => {
-                    let halves = parallel::map(&signed, |(statement, proof)| {
-                        (statement.even_claims(), &proof.even[..])
-                    });
-                    (backend::<C>().accepts)(half, &halves)
-                }
-                None => signed
-                    .iter()
-                    .map(|(_, proof)| proof.even.is_empty())
-                    .collect(),
-            },
-        );
-        let mut in_tree = odd.into_iter().zip(even);
-        let verdict = |statement: Result<Statement<C>, Error>| {
+        let mut in_tree = SYSTEMS.map(|system| {
+            let own = signed.iter().filter(|(_, proof)| proof.system() == system);
+            self.check_halves(system, &own.copied().collect::<Vec<_>>())
+                .into_iter()
+        });
+        let verdict = |(statement, item): (Result<Statement<C>, Error>, &(_, _, &Proof<C>))| {
             let statement = statement?;
-            match in_tree.next() {
-                Some((true, true)) => Ok(Verified {
+            match in_tree[item.2.system() as usize].next() {
+                Some(true) => Ok(Verified {
                     nullifier: statement
                         .points
                         .nullifier
@@ -151,7 +168,43 @@ impl<C: Curve> Verifier<C> {
                 _ => Err(Error::InvalidProof(NOT_IN_TREE)),
             }
         };
-        statements.into_iter().map(verdict).collect()
+        statements.into_iter().zip(proofs).map(verdict).collect()
+    }
+
+    /// Whether both halves of each of one system's proofs hold.
+    fn check_halves(&self, system: System, proofs: &[(&Statement<C>, &Proof<C>)]) -> Vec<bool> {
+        // A wide shape's keys take seconds to derive.
+        if !proofs
+            .iter()
+            .any(|(_, proof)| proof.has_halves_for(self.shape))
+        {
+            return vec![false; proofs.len()];
+        }
+        let keys = self.keys(system);
+        let (odd, even) = parallel::join(
+            || {
+                let halves = parallel::map(proofs, |(statement, proof)| {
+                    (statement.odd_claims(), &proof.odd[..])
+                });
+                keys.odd.accepts(&halves)
+            },
+            || match &keys.even {
+                Some(half) => {
+                    let halves = parallel::map(proofs, |(statement, proof)| {
+                        (statement.even_claims(), &proof.even[..])
+                    });
+                    half.accepts(&halves)
+                }
+                None => proofs
+                    .iter()
+                    .map(|(_, proof)| proof.even.is_empty())
+                    .collect(),
+            },
+        );
+        odd.into_iter()
+            .zip(even)
+            .map(|(odd, even)| odd && even)
+            .collect()
     }
 }
 

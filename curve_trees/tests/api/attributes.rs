@@ -1,14 +1,20 @@
 use curve_trees::{
-    Context, Error, LEAF_LABEL, Leaf, Opening, Proof, Prover, SecretKey, Shape, Tree, Vesta,
+    Context, Error, LEAF_LABEL, Leaf, Opening, Proof, Prover, SecretKey, Shape, System, Tree, Vesta,
 };
 use halo2_proofs::committed::Generators;
 use halo2_proofs::pasta::Fp;
+use halo2_proofs::sumcheck::ProofWriter;
 use halo2_proofs::transcript::{Blake2bWrite, Challenge255, Transcript};
 
 use crate::rng;
 
 #[test]
 fn a_proof_hands_back_the_opening_of_its_blinded_leaf() {
+    check_blinded_leaf(System::SumCheck);
+    check_blinded_leaf(System::ZkFft);
+}
+
+fn check_blinded_leaf(system: System) {
     let key: SecretKey = SecretKey::generate(rng(0));
     let attributes = Opening::new(&[1990, 44].map(Fp::from), rng(9));
     let possession = key.prove_possession(b"");
@@ -24,7 +30,7 @@ fn a_proof_hands_back_the_opening_of_its_blinded_leaf() {
         .unwrap();
     let (root, prover) = (
         tree.root().to_string().parse().unwrap(),
-        Prover::new(shape).unwrap(),
+        Prover::with_system(shape, system).unwrap(),
     );
     let context = Context::new(b"").in_scope(b"door");
     let prove = |attributes: &Opening<Fp>, seed| {
@@ -48,6 +54,8 @@ fn a_proof_hands_back_the_opening_of_its_blinded_leaf() {
         let [ours, theirs] =
             bound.map(|transcript| *transcript.unwrap().squeeze_challenge_scalar::<()>());
         assert_eq!(ours, theirs);
+        let mut for_sumcheck = leaf.bind(ProofWriter::new()).unwrap();
+        assert_eq!(*for_sumcheck.squeeze_challenge_scalar::<()>(), ours);
         ours
     });
     assert_ne!(challenges[0], challenges[1]);

@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use curve_trees::storage::Database;
 use curve_trees::{
     Context, Error, Kind, Leaf, Message, Nullifier, Opening, Pallas, Path, Possession, Proof,
-    Prover, PublicKey, Root, SecretKey, Shape, SpentFile, Tree, Verifier, Vesta,
+    Prover, PublicKey, Root, SecretKey, Shape, SpentFile, System, Tree, Verifier, Vesta,
 };
 
 use crate::frozen::{bytes, database, text};
@@ -22,6 +22,43 @@ fn key_digests_are_the_frozen_ones() {
         format!("{arity} {depth} {}", hex::encode(verifier.key_digest()))
     });
     assert_eq!(lines.join("\n"), text("vesta/key-digests.txt"));
+
+    let lines = [(3, 1), (256, 4), (512, 2)].map(|(arity, depth)| {
+        let verifier = Verifier::<Vesta>::new(Shape::new(arity, depth).unwrap()).unwrap();
+        format!(
+            "{arity} {depth} {}",
+            hex::encode(verifier.key_digest_in(System::SumCheck))
+        )
+    });
+    assert_eq!(lines.join("\n"), text("vesta/key-digests-sumcheck.txt"));
+}
+
+/// The prover must make these again, since no verifier notices a blind that became guessable.
+#[test]
+fn frozen_sum_check_proofs_verify_and_show_the_same_nullifier() {
+    fn check<C: curve_trees::Curve>(curve: &str, message: &[u8], sample: &str) {
+        let path = Path::<C>::from_bytes(&bytes(&format!("{curve}/path.hex"))).unwrap();
+        let key = SecretKey::from_secret_text(&text(&format!("{curve}/secret-key.txt"))).unwrap();
+        let (root, context) = (path.root(), Context::new(message).in_scope(b"poll"));
+        let prover = Prover::new(root.shape()).unwrap();
+        let fresh = prover.prove(&path, &key, context, crate::rng(1)).unwrap();
+        let frozen = bytes(&format!("{curve}/{sample}"));
+        assert!(
+            fresh.to_bytes() == frozen,
+            "{curve}/{sample} {}",
+            hex::encode(fresh.to_bytes())
+        );
+
+        let proof = Proof::from_bytes(&frozen).unwrap();
+        let verified = prover.verifier().verify(&root, context, &proof).unwrap();
+        assert_eq!(
+            verified.nullifier(),
+            text(&format!("{curve}/nullifier.txt")).parse().ok()
+        );
+    }
+    check::<Vesta>("vesta", b"frozen", "proof-v3.hex");
+    check::<Vesta>("vesta", &[0; 200_000], "proof-v3-long.hex");
+    check::<Pallas>("pallas", b"frozen", "proof-v3.hex");
 }
 
 #[test]
@@ -88,7 +125,7 @@ fn frozen_samples_open_and_agree() {
         // No verifier notices a blind that became guessable. The last scalar depends on them all, so
         // this does. If the prover changes on purpose, pin its new scalar.
         let (prover, path) = (
-            Prover::new(root.shape()).unwrap(),
+            Prover::with_system(root.shape(), System::ZkFft).unwrap(),
             stored.path(&members[4]).unwrap(),
         );
         let fresh = prover.prove(&path, &key, context, crate::rng(1)).unwrap();
@@ -134,8 +171,8 @@ fn another_kind_curve_or_version_is_called_what_it_is() {
         message(text("pallas/root.txt").parse::<Root>()),
         "not a valid root: it is for leaves on Pallas, not Vesta"
     );
-    proof[6] = 3;
-    assert!(message(Proof::<Vesta>::from_bytes(&proof)).contains("format version 3"));
+    proof[6] = 4;
+    assert!(message(Proof::<Vesta>::from_bytes(&proof)).contains("format version 4"));
     // Each kind has versions of its own.
     let mut path = bytes("vesta/path.hex");
     path[6] = 2;

@@ -1,14 +1,21 @@
 use std::collections::HashSet;
 
-use curve_trees::{Context, Curve, Error, Pallas, Proof, Prover, Shape, Verifier, Vesta};
+use curve_trees::{Context, Curve, Error, Pallas, Proof, Prover, Shape, System, Verifier, Vesta};
 
 use crate::{group, rng};
 
-/// Proves for the first and the last member, and returns the proof's length.
-fn round_trip<C: Curve>(arity: usize, depth: usize, count: u64) -> usize {
+const SYSTEMS: [System; 2] = [System::SumCheck, System::ZkFft];
+
+/// Returns the proof's length in each system.
+fn round_trip<C: Curve>(arity: usize, depth: usize, count: u64) -> [usize; 2] {
+    SYSTEMS.map(|system| round_trip_in::<C>(system, arity, depth, count))
+}
+
+/// Proves for the first and the last member.
+fn round_trip_in<C: Curve>(system: System, arity: usize, depth: usize, count: u64) -> usize {
     let (keys, tree) = group::<C>(arity, depth, count);
     let root = tree.root().to_string().parse().unwrap();
-    let prover = Prover::new(tree.root().shape()).unwrap();
+    let prover = Prover::with_system(tree.root().shape(), system).unwrap();
     let verifier = prover.verifier();
     let lengths = [&keys[0], &keys[keys.len() - 1]].map(|key| {
         let path = tree.path(&key.public_key()).unwrap();
@@ -45,59 +52,73 @@ fn depths_one_to_five_work_with_leaves_on_pallas() {
 #[test]
 fn full_nodes_work_on_both_sides_of_a_circuit_size() {
     for arity in [254, 505, 506] {
-        round_trip::<Vesta>(arity, 1, arity as u64);
+        round_trip_in::<Vesta>(System::ZkFft, arity, 1, arity as u64);
+    }
+    // The rows gain a wider digit, and then a third.
+    for arity in [254, 255, 574, 575] {
+        round_trip_in::<Vesta>(System::SumCheck, arity, 1, arity as u64);
     }
 }
 
 #[test]
 fn the_deepest_tree_works() {
-    assert!(round_trip::<Vesta>(2, 64, 3) <= Proof::<Vesta>::MAX_LEN);
+    assert!(
+        round_trip::<Vesta>(2, 64, 3)
+            .iter()
+            .all(|&len| len <= Proof::<Vesta>::MAX_LEN)
+    );
 }
 
 #[test]
-fn a_proof_among_four_billion_is_under_5200_bytes() {
-    assert!(round_trip::<Vesta>(256, 4, 300) <= 5200);
+fn a_proof_among_four_billion_has_its_documented_size() {
+    // A nullifier adds 32.
+    assert_eq!(round_trip::<Vesta>(256, 4, 300), [2167, 3703]);
 }
 
 #[test]
 fn two_proofs_by_one_member_share_no_element() {
-    let (keys, tree) = group::<Vesta>(3, 3, 5);
-    let prover = Prover::new(tree.root().shape()).unwrap();
-    let path = tree.path(&keys[0].public_key()).unwrap();
-    let prove = |message: &[u8], seed| {
-        prover
-            .prove(&path, &keys[0], message, rng(seed))
-            .unwrap()
-            .to_bytes()
-    };
-    let first = prove(b"", 1);
-    let seen: HashSet<_> = first.windows(32).collect();
-    // The second has the same randomness, as a broken generator would give.
-    for second in [prove(b"", 2), prove(b"another", 1)] {
-        assert!(second.windows(32).all(|window| !seen.contains(window)));
+    for system in SYSTEMS {
+        let (keys, tree) = group::<Vesta>(3, 3, 5);
+        let prover = Prover::with_system(tree.root().shape(), system).unwrap();
+        let path = tree.path(&keys[0].public_key()).unwrap();
+        let prove = |message: &[u8], seed| {
+            prover
+                .prove(&path, &keys[0], message, rng(seed))
+                .unwrap()
+                .to_bytes()
+        };
+        let first = prove(b"", 1);
+        let seen: HashSet<_> = first.windows(32).collect();
+        // The second has the same randomness, as a broken generator would give.
+        for second in [prove(b"", 2), prove(b"another", 1)] {
+            assert!(second.windows(32).all(|window| !seen.contains(window)));
+        }
+        assert!(!seen.contains(&keys[0].public_key().to_bytes()[..]));
     }
-    assert!(!seen.contains(&keys[0].public_key().to_bytes()[..]));
 }
 
 #[test]
 fn no_changed_added_or_removed_byte_is_accepted() {
-    let (keys, tree) = group::<Vesta>(3, 2, 5);
-    let prover = Prover::new(tree.root().shape()).unwrap();
-    let path = tree.path(&keys[0].public_key()).unwrap();
-    let context = Context::new(b"").in_scope(b"poll");
-    let bytes = prover
-        .prove(&path, &keys[0], context, rng(1))
-        .unwrap()
-        .to_bytes();
-    let verifier = prover.verifier();
-    let check = |bytes: &[u8]| verifier.verify(&tree.root(), context, &Proof::from_bytes(bytes)?);
-    check(&bytes).unwrap();
-    for i in 0..bytes.len() {
-        let (before, after) = (&bytes[..i], &bytes[i + 1..]);
-        assert!(check(&[before, &[bytes[i] ^ (1 << (i % 8))], after].concat()).is_err());
-        assert!(check(&[before, after].concat()).is_err());
-        assert!(check(&[before, &[bytes[i], 0], after].concat()).is_err());
-        assert!(check(before).is_err());
+    for system in SYSTEMS {
+        let (keys, tree) = group::<Vesta>(3, 2, 5);
+        let prover = Prover::with_system(tree.root().shape(), system).unwrap();
+        let path = tree.path(&keys[0].public_key()).unwrap();
+        let context = Context::new(b"").in_scope(b"poll");
+        let bytes = prover
+            .prove(&path, &keys[0], context, rng(1))
+            .unwrap()
+            .to_bytes();
+        let verifier = prover.verifier();
+        let check =
+            |bytes: &[u8]| verifier.verify(&tree.root(), context, &Proof::from_bytes(bytes)?);
+        check(&bytes).unwrap();
+        for i in 0..bytes.len() {
+            let (before, after) = (&bytes[..i], &bytes[i + 1..]);
+            assert!(check(&[before, &[bytes[i] ^ (1 << (i % 8))], after].concat()).is_err());
+            assert!(check(&[before, after].concat()).is_err());
+            assert!(check(&[before, &[bytes[i], 0], after].concat()).is_err());
+            assert!(check(before).is_err());
+        }
     }
 }
 

@@ -29,105 +29,115 @@ impl Setup {
 
 #[test]
 fn only_the_members_own_nullifier_for_this_scope_passes() {
-    let (s, own) = (&*DEPTH_3, nullifier_of(MEMBER, SCOPE));
-    assert_eq!(s.verdict_in(poll(), &s.claiming(own, MEMBER)), None);
-    let anothers = nullifier_of(MEMBER - 1, SCOPE);
-    for false_one in [
-        anothers,
-        nullifier_of(MEMBER, b"other"),
-        -own,
-        Vesta::default(),
-    ] {
+    for s in &*DEPTH_3 {
+        let own = nullifier_of(MEMBER, SCOPE);
+        assert_eq!(s.verdict_in(poll(), &s.claiming(own, MEMBER)), None);
+        let anothers = nullifier_of(MEMBER - 1, SCOPE);
+        for false_one in [
+            anothers,
+            nullifier_of(MEMBER, b"other"),
+            -own,
+            Vesta::default(),
+        ] {
+            assert_eq!(
+                s.verdict_in(poll(), &s.claiming(false_one, MEMBER)),
+                Some(WRONG_STATEMENT)
+            );
+        }
+        // With the other's key the nullifier's equation holds, and the leaf's does not.
         assert_eq!(
-            s.verdict_in(poll(), &s.claiming(false_one, MEMBER)),
+            s.verdict_in(poll(), &s.claiming(anothers, MEMBER - 1)),
             Some(WRONG_STATEMENT)
         );
     }
-    // With the other's key the nullifier's equation holds, and the leaf's does not.
-    assert_eq!(
-        s.verdict_in(poll(), &s.claiming(anothers, MEMBER - 1)),
-        Some(WRONG_STATEMENT)
-    );
 }
 
 /// If N came after the challenge, `(z + e·s)·N = R' + e·J` would give a new one for every R'.
 #[test]
 fn a_nullifier_solved_for_after_the_challenge_fails() {
-    let (s, scope) = (&*DEPTH_3, Scope::<Vesta>::new(SCOPE));
-    let mut proof = s.claiming(nullifier_of(MEMBER, SCOPE), MEMBER);
-    let seal = Statement::new(&s.tree.root(), &proof.points, poll()).seal(&proof.odd, &proof.even);
-    let (bases, second_mask) = (Bases::<Vesta>::get(), scope.point);
-    let e = leaf::challenge(
-        &seal,
-        (bases.key + bases.blinding).into(),
-        Some(second_mask),
-    );
-    let responses = [*key::<Vesta>(MEMBER).scalar(), s.witness(MEMBER).leaf_blind]
-        .map(|secret| Fp::ONE + e * secret);
-    let forged = ((scope.point * e + second_mask)
-        * (responses[0] + e * scope.shift).invert().unwrap())
-    .into();
-    proof.leaf = LeafProof {
-        challenge: e,
-        responses: responses.into(),
-    };
-    proof.points.nullifier = Some(forged);
-    let claim = leaf::LeafClaim {
-        proof: &proof.leaf,
-        seal,
-        leaf: proof.points.even[0],
-        nullifier: Some((SCOPE, forged)),
-    };
-    assert_eq!(leaf::check_leaves(&[bases.key], &[claim]), [true]);
-    assert_eq!(s.verdict_in(poll(), &proof), Some(WRONG_STATEMENT));
+    for s in &*DEPTH_3 {
+        let scope = Scope::<Vesta>::new(SCOPE);
+        let mut proof = s.claiming(nullifier_of(MEMBER, SCOPE), MEMBER);
+        let seal = Statement::new(s.system, &s.tree.root(), &proof.points, poll())
+            .seal(&proof.odd, &proof.even);
+        let (bases, second_mask) = (Bases::<Vesta>::get(), scope.point);
+        let e = leaf::challenge(
+            &seal,
+            (bases.key + bases.blinding).into(),
+            Some(second_mask),
+        );
+        let responses = [*key::<Vesta>(MEMBER).scalar(), s.witness(MEMBER).leaf_blind]
+            .map(|secret| Fp::ONE + e * secret);
+        let forged = ((scope.point * e + second_mask)
+            * (responses[0] + e * scope.shift).invert().unwrap())
+        .into();
+        proof.leaf = LeafProof {
+            challenge: e,
+            responses: responses.into(),
+        };
+        proof.points.nullifier = Some(forged);
+        let claim = leaf::LeafClaim {
+            proof: &proof.leaf,
+            seal,
+            leaf: proof.points.even[0],
+            nullifier: Some((SCOPE, forged)),
+        };
+        assert_eq!(leaf::check_leaves(&[bases.key], &[claim]), [true]);
+        assert_eq!(s.verdict_in(poll(), &proof), Some(WRONG_STATEMENT));
+    }
 }
 
 #[test]
 fn a_proof_cannot_drop_gain_or_change_its_scope() {
-    let s = &*DEPTH_3;
-    let mut scoped = s.claiming(nullifier_of(MEMBER, SCOPE), MEMBER);
-    assert_eq!(s.verdict_in(poll(), &s.honest()), Some(NO_NULLIFIER));
-    assert_eq!(
-        s.verdict_in(Context::new(MESSAGE).in_scope(b""), &s.honest()),
-        Some(NO_NULLIFIER)
-    );
-    assert_eq!(s.verdict(&scoped), Some(NO_SCOPE));
-    assert_eq!(
-        s.verdict_in(poll().in_scope(b"other"), &scoped),
-        Some(WRONG_STATEMENT)
-    );
-    scoped.points.nullifier = None;
-    assert_eq!(s.verdict(&scoped), Some(WRONG_STATEMENT));
+    for s in &*DEPTH_3 {
+        let mut scoped = s.claiming(nullifier_of(MEMBER, SCOPE), MEMBER);
+        assert_eq!(s.verdict_in(poll(), &s.honest()), Some(NO_NULLIFIER));
+        assert_eq!(
+            s.verdict_in(Context::new(MESSAGE).in_scope(b""), &s.honest()),
+            Some(NO_NULLIFIER)
+        );
+        assert_eq!(s.verdict(&scoped), Some(NO_SCOPE));
+        assert_eq!(
+            s.verdict_in(poll().in_scope(b"other"), &scoped),
+            Some(WRONG_STATEMENT)
+        );
+        scoped.points.nullifier = None;
+        assert_eq!(s.verdict(&scoped), Some(WRONG_STATEMENT));
+    }
 }
 
 /// A plain tree takes any point, but what is hidden in one cannot be opened.
 #[test]
 fn a_response_for_an_attribute_that_the_shape_lacks_fails() {
-    let (s, mut proof) = (&*DEPTH_3, DEPTH_3.honest());
-    proof.leaf.responses.push(Fp::ZERO);
-    assert_eq!(s.verdict(&proof), Some(WRONG_SHAPE));
+    for s in &*DEPTH_3 {
+        let mut proof = s.honest();
+        proof.leaf.responses.push(Fp::ZERO);
+        assert_eq!(s.verdict(&proof), Some(WRONG_SHAPE));
+    }
 }
 
 #[test]
 fn a_batch_gives_each_proof_its_own_verdict() {
-    let (s, root) = (&*DEPTH_3, DEPTH_3.tree.root());
-    let (honest, scoped) = (s.honest(), s.claiming(nullifier_of(MEMBER, SCOPE), MEMBER));
-    let outsider = s.forge(s.witness(OUTSIDER), &key(OUTSIDER), None);
-    let mut bad_even = honest.clone();
-    *bad_even.even.iter_mut().nth_back(31).unwrap() ^= 1;
-    s.reseal(&mut bad_even, &root, MESSAGE);
-    let plain = Context::new(MESSAGE);
-    let mut cases = [
-        ((&root, plain, &honest), None),
-        ((&root, plain, &scoped), Some(NO_SCOPE)),
-        ((&root, plain, &outsider), Some(NOT_IN_TREE)),
-        ((&root, poll(), &scoped), None),
-        ((&root, plain, &bad_even), Some(NOT_IN_TREE)),
-    ];
-    for _ in 0..cases.len() {
-        cases.rotate_left(1);
-        let verdicts = s.verifier.verify_batch(&cases.map(|case| case.0));
-        assert!(verdicts.into_iter().map(cause).eq(cases.map(|case| case.1)));
+    for s in &*DEPTH_3 {
+        let root = s.tree.root();
+        let (honest, scoped) = (s.honest(), s.claiming(nullifier_of(MEMBER, SCOPE), MEMBER));
+        let outsider = s.forge(s.witness(OUTSIDER), &key(OUTSIDER), None);
+        let mut bad_even = honest.clone();
+        *bad_even.even.iter_mut().nth_back(31).unwrap() ^= 1;
+        s.reseal(&mut bad_even, &root, MESSAGE);
+        let plain = Context::new(MESSAGE);
+        let mut cases = [
+            ((&root, plain, &honest), None),
+            ((&root, plain, &scoped), Some(NO_SCOPE)),
+            ((&root, plain, &outsider), Some(NOT_IN_TREE)),
+            ((&root, poll(), &scoped), None),
+            ((&root, plain, &bad_even), Some(NOT_IN_TREE)),
+        ];
+        for _ in 0..cases.len() {
+            cases.rotate_left(1);
+            let verdicts = s.verifier.verify_batch(&cases.map(|case| case.0));
+            assert!(verdicts.into_iter().map(cause).eq(cases.map(|case| case.1)));
+        }
+        assert!(s.verifier.verify_batch(&[]).is_empty());
     }
-    assert!(s.verifier.verify_batch(&[]).is_empty());
 }
