@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use crate::{Error, Shape};
 
-/// Up to here a level fits the smallest circuit, so width costs little time and no bytes. The next
-/// size of circuit takes twice as long, and a level takes 320 bytes.
+/// Up to here a level fits zkFFT's smallest circuit and the stored generators, and width costs less
+/// than depth. Changing it would change the roots that capacities give.
 const WIDEST_CHEAP_ARITY: usize = 500;
 
 impl Shape {
