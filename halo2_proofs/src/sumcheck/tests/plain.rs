@@ -303,9 +303,9 @@ impl Run<'_> {
         let zeta = self.script.squeeze();
         let xi_to = |exponent: usize| xi.pow([exponent as u64]);
         let mut form = Vec::new();
-        for t in 0..count {
-            add_scaled(&mut e, zeta * xi_to(t), &self.held[t]);
-            add_scaled(&mut form, xi_to(count - 1 - t), &forms[t]);
+        for (t, (vector, its_form)) in self.held.iter().zip(forms.iter()).enumerate() {
+            add_scaled(&mut e, zeta * xi_to(t), vector);
+            add_scaled(&mut form, xi_to(count - 1 - t), its_form);
         }
         form.extend(slots().map(|(exponent, power)| -zeta * power * xi_to(exponent)));
         (e, form)
