@@ -1,12 +1,13 @@
-//! Commits to some balances, and later proves their total without showing them.
+//! Commits to some balances, and later proves their total without showing them, on each back end.
 //!
 //! Run it with `cargo run --release --example committed_column`.
 
 use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
-use halo2_proofs::committed::{self, CommittedColumn, Generators, Opening};
+use halo2_proofs::committed::{self, Commitment, CommittedColumn, Generators, Opening};
 use halo2_proofs::pasta::{EqAffine, Fp};
 use halo2_proofs::plonk::{Circuit, ConstraintSystem, Error, Selector, SingleVerifier};
 use halo2_proofs::poly::{Rotation, commitment::Params};
+use halo2_proofs::sumcheck::{self, ProofReader, ProofWriter};
 use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite};
 
 /// The three committed balances add up to the public input.
@@ -55,12 +56,27 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let opening = Opening::new(&balances, rand::rng());
     let commitment = Generators::<EqAffine>::new("balances", 3)?.commit(&opening)?;
 
+    let total = Fp::from(100);
+    let first = by_halo2(balances, total, opening.clone(), commitment)?;
+    let second = by_sum_check(balances, total, opening, commitment)?;
+    println!("The committed balances add up to 100.");
+    println!("The proof has {first} bytes, or {second} by sum-check.");
+    Ok(())
+}
+
+/// Proves and verifies on the first back end, and returns the proof's length.
+fn by_halo2(
+    balances: [Fp; 3],
+    total: Fp,
+    opening: Opening<Fp>,
+    commitment: Commitment<EqAffine>,
+) -> Result<usize, committed::Error> {
     let params = Params::new(4);
     let vk = committed::keygen_vk(&params, &Total::default())?;
     let pk = committed::keygen_pk(&params, vk.clone(), &Total::default())?;
 
     // The prover has the opening.
-    let (circuit, total) = (Total(balances.map(Value::known)), Fp::from(100));
+    let circuit = Total(balances.map(Value::known));
     let mut writer = Blake2bWrite::init(Vec::new());
     committed::create_proof(
         &params,
@@ -86,12 +102,35 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         )
     };
     verify(total)?;
-    assert!(verify(Fp::from(101)).is_err());
-    println!(
-        "The committed balances add up to 100. The proof has {} bytes.",
-        proof.len()
-    );
-    Ok(())
+    assert!(verify(total + total).is_err());
+    Ok(proof.len())
+}
+
+/// The same on the second back end, which has no parameters.
+fn by_sum_check(
+    balances: [Fp; 3],
+    total: Fp,
+    opening: Opening<Fp>,
+    commitment: Commitment<EqAffine>,
+) -> Result<usize, committed::Error> {
+    let vk = sumcheck::keygen_vk::<EqAffine>(&Total::default())?;
+    let pk = sumcheck::keygen_pk(vk.clone(), &Total::default())?;
+
+    let circuit = Total(balances.map(Value::known));
+    let mut writer = ProofWriter::new();
+    sumcheck::create_proof(
+        &pk,
+        &[circuit],
+        &[&[&[total]]],
+        &[&[opening]],
+        rand::rng(),
+        &mut writer,
+    )?;
+    let proof = writer.finalize();
+
+    let mut reader = ProofReader::new(&vk, 1, &proof);
+    sumcheck::verify_proof(&vk, &[&[&[total]]], &[&[commitment]], &mut reader)?;
+    Ok(proof.len())
 }
 
 #[test]
