@@ -1,6 +1,6 @@
 //! One cheat for each piece of the protocol. Each passes a verifier that lacks the piece, and no other.
 
-use super::plain::{ETA, KAPPA, LAMBDA, Plain, TAU, Trick, U, ZETA};
+use super::plain::{ALPHA, ETA, KAPPA, LAMBDA, Plain, TAU, Trick, U, ZETA};
 use super::script::Script;
 use super::*;
 use crate::frontend::expression::Poly;
@@ -155,6 +155,22 @@ fn without_the_fill_zero_is_found_in_a_table_that_lacks_it() {
     let (fill, _) = weak.description.fixed[0].runs.pop().unwrap();
     assert_eq!(fill, 3..weak.rows());
     assert_needs_the_piece(&looking_up(0), &weak, Script::default());
+}
+
+#[test]
+fn without_alpha_a_lookups_error_cancels_a_gates() {
+    // The gate is off by 1 and −1 on rows 0 and 3. Both look up 1 beside the table's 1, so the
+    // fractions still add up to zero.
+    let circuit = Product {
+        products: [1, 3, 9, 45, 314].map(Fp::from),
+        digit: Fp::ONE,
+        ..Product::new([2, 3, 5, 7])
+    };
+    let cheat = Plain {
+        trick: Trick::CancelGate,
+        ..Plain::new(&circuit)
+    };
+    assert_needs_the_piece(&cheat, &KEY.vk, without_challenge(ALPHA));
 }
 
 #[test]

@@ -16,6 +16,7 @@ use crate::sumcheck::sizes::tensor;
 use crate::sumcheck::transcript::Transcript;
 
 /// The numbers of the challenges of a proof with one round.
+pub(super) const ALPHA: usize = 3;
 pub(super) const TAU: usize = 4;
 pub(super) const ETA: usize = 6;
 pub(super) const LAMBDA: usize = 7;
@@ -28,6 +29,8 @@ pub(super) enum Trick {
     None,
     /// The fractions' entry after the table makes their sum zero.
     BalanceFractions,
+    /// On each row, the fraction is off by what makes the lookup's error the opposite of the gate's.
+    CancelGate,
     /// The round's polynomial is zero, and a mask is chosen for the foreseen r so that G is too.
     SolveForMask,
     /// The round's polynomial is zero, and a value is chosen after r so that G is too.
@@ -168,6 +171,17 @@ impl Run<'_> {
         let mut fractions: Vec<_> = (0..table.len()).map(fraction).collect();
         if self.plain.trick == Trick::BalanceFractions {
             fractions.push(-fractions.iter().sum::<Fp>());
+        }
+        if self.plain.trick == Trick::CancelGate {
+            for (row, fraction) in fractions.iter_mut().enumerate() {
+                let on_row = |gate: &Expr<Fp>| {
+                    gate.evaluate(&Default::default(), |query| {
+                        self.table(query.poly, query.rotation)[row]
+                    })
+                };
+                let error: Fp = self.vk.description.gates.iter().map(on_row).sum();
+                *fraction -= error * inverse(inputs[row]) * inverse(table[row]);
+            }
         }
         self.commit(fractions.clone());
         self.lookup_columns = [counts, fractions];
