@@ -9,7 +9,7 @@
 use std::fmt;
 
 use ff::{Field, FromUniformBytes, PrimeField};
-use group::Group;
+use group::{Curve as _, Group};
 use halo2_arith::msm_vartime;
 use halo2_proofs::committed::Opening;
 use halo2_proofs::transcript::{EncodedChallenge, Transcript};
@@ -17,7 +17,7 @@ use halo2_proofs::transcript::{EncodedChallenge, Transcript};
 use crate::curve::{Bases, leaf_generators};
 use crate::encoding::{Decoder, Encoder};
 use crate::hash::{Digest, hash, stream};
-use crate::{Curve, Error, Kind, PublicKey, SecretKey, Shape, Vesta};
+use crate::{Curve, Error, KeyCurve, Kind, PublicKey, SecretKey, Shape, Vesta};
 
 /// What a tree enrols: a [`PublicKey`] if it has no attributes, and otherwise a [`Leaf`].
 pub trait Member: Sync {
@@ -30,7 +30,7 @@ pub trait Member: Sync {
 
 /// A key with the attributes that an issuer gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Leaf<C: Curve = Vesta> {
+pub struct Leaf<C: KeyCurve = Vesta> {
     pub(crate) point: C,
     pub(crate) attributes: usize,
 }
@@ -87,10 +87,25 @@ impl<C: Curve> Member for PublicKey<C> {
     type Curve = C;
 
     fn leaf(&self) -> Leaf<C> {
+        self.bare_leaf()
+    }
+}
+
+impl<C: KeyCurve> PublicKey<C> {
+    pub(crate) fn bare_leaf(&self) -> Leaf<C> {
         Leaf {
             point: self.0,
             attributes: 0,
         }
+    }
+
+    /// `K + Σ_i attribute_i·G_i + r·H`.
+    pub(crate) fn plus(&self, attributes: &Opening<C::Scalar>) -> Result<Self, Error> {
+        let values = attributes.values();
+        Shape::check_attributes(values.len())?;
+        let of_values = C::secret_sum(&leaf_generators::<C>(values.len())[1..], values);
+        let of_blind = C::secret_sum(&[Bases::<C>::get().blinding], &[attributes.blind()]);
+        Self::from_leaf((self.0.to_curve() + of_values + of_blind).to_affine())
     }
 }
 
@@ -98,14 +113,7 @@ impl<C: Curve> PublicKey<C> {
     /// The name under which a tree finds or removes this key's leaf with these attributes.
     /// It cannot be enrolled in place of [`Leaf::issue_blinded`]'s result.
     pub fn with_blinded_attributes(&self, attributes: &Opening<C::Scalar>) -> Result<Self, Error> {
-        let values = attributes.values();
-        Shape::check_attributes(values.len())?;
-        let generators = leaf_generators::<C>(values.len());
-        let mut point = Bases::<C>::get().blinding * attributes.blind() + self.0;
-        for (base, value) in generators[1..].iter().zip(values) {
-            point += *base * value;
-        }
-        Self::from_bytes(&C::from(point).to_bytes())
+        self.plus(attributes)
     }
 
     /// As [`with_blinded_attributes`](Self::with_blinded_attributes), for a leaf that has no blind.
@@ -163,7 +171,7 @@ fn possession_challenge<C: Curve>(key: &PublicKey<C>, mask: C, challenge: &[u8])
 /// What a member needs to prove more about the leaf that one membership proof blinded.
 /// It holds the secret key, so it is wiped when dropped and never printed.
 #[derive(Clone)]
-pub struct LeafOpening<C: Curve = Vesta> {
+pub struct LeafOpening<C: KeyCurve = Vesta> {
     pub(crate) opening: Opening<C::Scalar>,
     pub(crate) digest: Digest,
 }
@@ -186,7 +194,7 @@ impl<C: Curve> LeafOpening<C> {
     }
 }
 
-impl<C: Curve> fmt::Debug for LeafOpening<C> {
+impl<C: KeyCurve> fmt::Debug for LeafOpening<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LeafOpening").finish_non_exhaustive()
     }

@@ -3,32 +3,31 @@
 //! It works on x-coordinates alone, in three advice columns.
 //!
 //! ```text
-//! chain       S₃(x_j, t_j, x_(j+1)) = 0 for j < 254, with t_j = x(2^j·H);  x_254 is public
+//! chain       S₃(x_j, t_j, x_(j+1)) = 0 for j < n, with t_j = x(2^j·H);  x_n is public
 //! selection   c_0 = x_0;  (c_(i+1) − c_i)·(c_i − v_i) = 0 for i < arity;  c_arity = 0
 //! ```
 //!
-//! `S₃(a, t, z) = (a − t)²z² − 2((a + t)·a·t + 10)·z + (a·t)² − 20(a + t)` is the summation
-//! polynomial of `y² = x³ + 5`. If `a = x(P)` and `t = x(T)`, its roots in z are `x(P ± T)`; if `a`
-//! is no point's x, it has none. So the chain adds `Σ ±2^j·H` to a point whose x is `x_0`, and
-//! `x_0` is not 0, the empty slot. The carry `c` can leave `x_0` only on a row where `v_i = x_0`,
-//! and it must leave it to reach 0.
+//! n is the number of bits of a blind. The roots of `S₃(x(P), x(T), z)` are `x(P ± T)`, so the chain adds
+//! `Σ ±2^j·H` to a point whose x is `x_0`. That point is in the group, since the public one is, and so `x_0`
+//! is not 0, the empty slot. The carry `c` can leave `x_0` only on a row where `v_i = x_0`, and it must
+//! leave it to reach 0.
+
+mod step;
 
 use std::marker::PhantomData;
 
-use ff::{Field, PrimeField};
+use ff::Field;
 use halo2_proofs::circuit::{Layouter, Region, SimpleFloorPlanner, Value};
 use halo2_proofs::committed::CommittedColumn;
-use halo2_proofs::plonk::{
-    self, Advice, Circuit, Column, ConstraintSystem, Expression, Fixed, Selector,
-};
+use halo2_proofs::plonk::{self, Advice, Circuit, Column, ConstraintSystem, Fixed, Selector};
 use halo2_proofs::poly::Rotation;
 
-use crate::Curve;
-use crate::curve::{BLIND_BITS, Bases, NODE_LABEL, x};
+use crate::curve::{Bases, NODE_LABEL, NodeCurve, TreeCurve, x};
+use step::ChildCurve;
 
-/// A level whose parent is on `C`, and whose child is on the other curve.
+/// A level whose parent is on `C`, and whose child has coordinates among its scalars.
 #[derive(Clone)]
-pub(crate) struct Level<C: Curve> {
+pub(crate) struct Level<C: NodeCurve> {
     arity: usize,
     pub(crate) cells: Option<Cells<C::Scalar>>,
     curve: PhantomData<C>,
@@ -55,7 +54,10 @@ pub(crate) struct Config {
     carry_end: Selector,
 }
 
-impl<C: Curve> Level<C> {
+impl<C: NodeCurve> Level<C> {
+    /// n.
+    const STEPS: usize = C::Partner::BLIND_BITS;
+
     pub(crate) fn blank(arity: usize) -> Self {
         Self {
             arity,
@@ -83,7 +85,7 @@ impl<C: Curve> Level<C> {
 
     /// The rows that it assigns.
     pub(crate) fn rows(arity: usize) -> usize {
-        arity.max(BLIND_BITS) + 1
+        arity.max(Self::STEPS) + 1
     }
 
     /// The least k whose usable rows hold the circuit.
@@ -94,11 +96,11 @@ impl<C: Curve> Level<C> {
         rows.next_power_of_two().ilog2()
     }
 
-    /// The instance column for a blinded child with this slot.
-    pub(crate) fn instance(slot: C::Scalar) -> Vec<C::Scalar> {
-        let mut column = vec![C::Scalar::ZERO; BLIND_BITS];
-        column.push(slot);
-        column
+    /// The instance columns for a blinded child with this slot.
+    pub(crate) fn instances(slot: C::Scalar, is_leaf: bool) -> Vec<Vec<C::Scalar>> {
+        let mut public = vec![C::Scalar::ZERO; Self::STEPS];
+        public.push(slot);
+        [vec![public], ChildCurve::<C>::instances(is_leaf)].concat()
     }
 
     pub(crate) fn assign(
@@ -112,14 +114,14 @@ impl<C: Curve> Level<C> {
         for i in 0..=self.arity {
             region.assign_advice(|| "carry", config.carry, i, || cells.map(|c| c.carry[i]))?;
         }
-        for j in 0..=BLIND_BITS {
+        for j in 0..=Self::STEPS {
             region.assign_advice(|| "chain", config.chain, j, || cells.map(|c| c.chain[j]))?;
         }
 
         config.first_row.enable(region, 0)?;
         (0..self.arity).try_for_each(|i| config.carry_step.enable(region, i))?;
         config.carry_end.enable(region, self.arity)?;
-        for (j, &doubling) in Bases::<C::Other>::get().doublings.iter().enumerate() {
+        for (j, &doubling) in Bases::<C::Partner>::get().doublings.iter().enumerate() {
             config.chain_step.enable(region, j)?;
             region.assign_fixed(
                 || "x(2^j·H)",
@@ -128,11 +130,11 @@ impl<C: Curve> Level<C> {
                 || Value::known(x(doubling)),
             )?;
         }
-        config.chain_end.enable(region, BLIND_BITS)
+        config.chain_end.enable(region, Self::STEPS)
     }
 }
 
-impl<C: Curve> Circuit<C::Scalar> for Level<C> {
+impl<C: NodeCurve> Circuit<C::Scalar> for Level<C> {
     type Config = Config;
     type FloorPlanner = SimpleFloorPlanner;
 
@@ -154,12 +156,14 @@ impl<C: Curve> Circuit<C::Scalar> for Level<C> {
             carry_end: meta.selector(),
         };
         let public = meta.instance_column();
+        let child = ChildCurve::<C>::configure(meta);
         let (here, next) = (Rotation::cur(), Rotation::next());
 
         meta.create_gate("the chain adds or subtracts 2^j·H", |cells| {
-            let [a, z] = [here, next].map(|row| cells.query_advice(config.chain, row));
+            let [x, z] = [here, next].map(|row| cells.query_advice(config.chain, row));
             let t = cells.query_fixed(config.doublings);
-            [cells.query_selector(config.chain_step) * summation_polynomial(a, t, z)]
+            let step = child.summation_polynomial(cells, x, t, z);
+            [cells.query_selector(config.chain_step) * step]
         });
         meta.create_gate("the chain ends at the public point", |cells| {
             let gap = cells.query_advice(config.chain, here) - cells.query_instance(public, here);
@@ -189,17 +193,6 @@ impl<C: Curve> Circuit<C::Scalar> for Level<C> {
         // The only region starts at row 0, where the instance column does.
         layouter.assign_region(|| "level", |mut region| self.assign(&config, &mut region))
     }
-}
-
-/// `S₃(a, t, z)`.
-fn summation_polynomial<F: PrimeField>(
-    a: Expression<F>,
-    t: Expression<F>,
-    z: Expression<F>,
-) -> Expression<F> {
-    let (sum, difference, product) = (a.clone() + t.clone(), a.clone() - t.clone(), a * t);
-    let linear = (sum.clone() * product.clone() + Expression::Constant(F::from(10))) * F::from(2);
-    (difference.square() * z.clone() - linear) * z + product.square() - sum * F::from(20)
 }
 
 #[cfg(test)]

@@ -1,199 +1,177 @@
-//! The two curves of the cycle, and the fixed points that a tree uses on each.
+//! The curves of a tree: that of its leaves, and the cycle of two that its nodes are on.
+//!
+//! ```text
+//! keys        leaves      odd heights   even heights
+//! ctree's     Vesta       Pallas        Vesta
+//! secp256k1   secp256k1   secq256k1     secp256k1
+//! Ed25519     Ed25519     Selene        Helios
+//! ```
 
+mod bases;
+mod ed25519;
 mod node_generators;
+mod pasta;
+mod secp256k1;
 
-use std::iter::successors;
-use std::sync::{Mutex, OnceLock};
+use std::fmt::Debug;
+use std::sync::OnceLock;
 
 use ff::{FromUniformBytes, PrimeField};
-use group::{Group, GroupEncoding};
-use halo2_arith::{CurveAffine, to_affine_vartime};
-use halo2_proofs::committed::Generators;
-use pasta_curves::arithmetic::CurveExt;
+use group::GroupEncoding;
+use halo2_arith::{CurveAffine, Weierstrass};
+use subtle::ConditionallySelectable;
 
-/// The usual curve for leaves. Its scalars are Fp, the field of `halo2_gadgets`.
-pub type Vesta = pasta_curves::EqAffine;
+use crate::KeyKind;
 
-/// The other curve of the cycle.
-pub type Pallas = pasta_curves::EpAffine;
+pub use bases::LEAF_LABEL;
+pub(crate) use bases::{Bases, NODE_LABEL, leaf_generators, slot, slots, x};
+pub use ed25519::Ed25519;
+pub(crate) use ed25519::{Helios, Selene};
+pub(crate) use node_generators::STORED as STORED_GENERATORS;
+pub use pasta::{Pallas, Vesta};
+pub use secp256k1::Secp256k1;
+pub(crate) use secp256k1::Secq256k1;
 
-/// [`Vesta`] or [`Pallas`]: the curve that holds a tree's leaves.
+/// The curve of a tree's keys: [`Vesta`] or [`Pallas`] for ctree's own, [`Secp256k1`] for Nostr's
+/// and Bitcoin's, and [`Ed25519`] for SSH's.
+pub trait KeyCurve: LeafCurve {
+    /// The kind of key, for a program that learns it at run time.
+    const KIND: KeyKind;
+}
+
+/// [`Vesta`] or [`Pallas`]. Keys on these also have attributes, files of their own and zkFFT proofs.
 pub trait Curve:
-    CurveAffine<ScalarExt: Element, Base: Element> + GroupEncoding<Repr = [u8; 32]> + Sealed
+    KeyCurve + CurveAffine<ScalarExt: Element, Base: Element> + GroupEncoding<Repr = [u8; 32]>
 {
     /// The curve whose scalars are this one's coordinates.
     type Other: Curve<Other = Self, ScalarExt = Self::Base, Base = Self::ScalarExt>;
 }
 
-/// What this crate needs of either field.
+/// What this crate needs of either of Pasta's fields.
 pub trait Element: PrimeField<Repr = [u8; 32]> + FromUniformBytes<64> {}
 
 impl<F: PrimeField<Repr = [u8; 32]> + FromUniformBytes<64>> Element for F {}
 
-pub trait Sealed: CurveAffine {
+// Other crates cannot name the traits below.
+
+/// A curve whose points are children in a tree.
+pub trait TreeCurve:
+    Weierstrass<Scalar: FromUniformBytes<64>, Coordinate: FromUniformBytes<64>>
+    + GroupEncoding<Repr: Debug + Eq>
+    + ConditionallySelectable
+{
+    /// The steps of a chain. `2^BLIND_BITS` is very near a multiple of the group's order.
+    const BLIND_BITS: usize;
+
+    fn cache() -> &'static OnceLock<Bases<Self>>;
+
+    /// `G`, if a standard fixes it.
+    fn standard_base() -> Option<Self> {
+        None
+    }
+}
+
+/// One curve of a cycle.
+pub trait NodeCurve: TreeCurve {
+    /// The other.
+    type Partner: NodeCurve<
+            Partner = Self,
+            Scalar = Self::Coordinate,
+            Coordinate = Self::Scalar,
+            Repr = Self::Repr,
+        >;
+    /// The curve of this one's children at height 1. Only Selene's is not its partner.
+    type Leaves: TreeCurve<Coordinate = Self::Scalar>;
+
+    /// The first of `u`, compressed.
+    const STORED_GENERATORS: &[u8];
+}
+
+/// What keys on a curve need.
+pub trait LeafCurve: TreeCurve {
+    /// The curve of the nodes of odd height.
+    type Parent: NodeCurve<Leaves = Self, Scalar = Self::Coordinate, Repr = Self::Repr>;
+
     /// Names the curve in stored formats.
     const TAG: u8;
 
-    fn cache() -> &'static OnceLock<Bases<Self>>;
+    /// `Σ scalars[i]·bases[i]`, in a time that does not depend on the scalars.
+    fn secret_sum(bases: &[Self], scalars: &[Self::Scalar]) -> Self;
+
+    /// The leaf of a public key, or why it has none.
+    fn leaf_of_key(key: &[u8; 32]) -> Result<Self, &'static str>;
+
+    /// One of the public keys that have this leaf.
+    fn key_of_leaf(&self) -> [u8; 32] {
+        last_32_bytes(self)
+    }
+
+    /// Of k and −k, the one that opens the leaf of k's public key.
+    fn opening_secret(secret: Self::Scalar) -> Self::Scalar {
+        secret
+    }
 }
 
-macro_rules! cycle_curve {
-    ($curve:ty, $other:ty, $tag:literal) => {
-        impl Curve for $curve {
-            type Other = $other;
-        }
+/// The curve of the nodes of odd height, above leaves on `C`.
+pub(crate) type Odd<C> = <C as LeafCurve>::Parent;
+/// That of the nodes of even height.
+pub(crate) type Even<C> = <Odd<C> as NodeCurve>::Partner;
 
-        impl Sealed for $curve {
-            const TAG: u8 = $tag;
+const NOT_ON_CURVE: &str = "it is not a point on the curve";
 
-            fn cache() -> &'static OnceLock<Bases<Self>> {
-                static BASES: OnceLock<Bases<$curve>> = OnceLock::new();
-                &BASES
-            }
+/// A `static` in a generic function would be shared by all curves.
+macro_rules! own_cache {
+    ($curve:ty) => {
+        fn cache() -> &'static std::sync::OnceLock<super::Bases<Self>> {
+            static BASES: std::sync::OnceLock<super::Bases<$curve>> = std::sync::OnceLock::new();
+            &BASES
         }
     };
 }
+use own_cache;
 
-cycle_curve!(Vesta, Pallas, b'V');
-cycle_curve!(Pallas, Vesta, b'P');
+/// The compressed point. On secp256k1, where that has 33 bytes, it is x alone.
+pub(crate) fn last_32_bytes<C: GroupEncoding>(point: &C) -> [u8; 32] {
+    let encoding = point.to_bytes();
+    *encoding.as_ref().last_chunk().expect("no point has fewer")
+}
+
+/// A field's own encoding, which is big-endian in secp256k1's two and little-endian in the others.
+pub(crate) fn element_bytes<F: PrimeField>(element: &F) -> [u8; 32] {
+    let encoding = element.to_repr();
+    encoding.as_ref().try_into().expect("every field has 32")
+}
+
+/// Undoes [`element_bytes`], in constant time. `None` from the modulus up.
+pub(crate) fn element_from<F: PrimeField>(bytes: &[u8; 32]) -> Option<F> {
+    let mut encoding = F::Repr::default();
+    encoding.as_mut().copy_from_slice(bytes);
+    F::from_repr(encoding).into_option()
+}
+
+/// The kind of key and the name of the curve that a stored tag stands for.
+pub(crate) fn meaning_of_tag(tag: u8) -> Option<(KeyKind, &'static str)> {
+    match tag {
+        Vesta::TAG => Some((Vesta::KIND, "Vesta")),
+        Pallas::TAG => Some((Pallas::KIND, "Pallas")),
+        Secp256k1::TAG => Some((Secp256k1::KIND, "secp256k1")),
+        Ed25519::TAG => Some((Ed25519::KIND, "Ed25519")),
+        _ => None,
+    }
+}
 
 /// Refuses a stored tag that is not `C`'s.
-pub(crate) fn check_curve<C: Curve>(tag: u8) -> Result<(), String> {
-    match tag == C::TAG {
-        true => Ok(()),
-        false => Err(format!(
+pub(crate) fn check_curve<C: KeyCurve>(tag: u8) -> Result<(), String> {
+    let name = |tag| meaning_of_tag(tag).map_or("an unknown curve", |(_, name)| name);
+    match meaning_of_tag(tag) {
+        _ if tag == C::TAG => Ok(()),
+        Some((kind, _)) if kind != C::KIND => {
+            Err(format!("it is for {kind} keys, not {} keys", C::KIND))
+        }
+        _ => Err(format!(
             "it is for leaves on {}, not {}",
-            curve_name(tag),
-            curve_name(C::TAG)
+            name(tag),
+            name(C::TAG)
         )),
-    }
-}
-
-fn curve_name(tag: u8) -> &'static str {
-    match tag {
-        Vesta::TAG => "Vesta",
-        Pallas::TAG => "Pallas",
-        _ => "an unknown curve",
-    }
-}
-
-/// The label under which a circuit loads a leaf: its secret key, and then its attributes.
-// Leaves have generators of their own, so that no inner node opens as a leaf.
-pub const LEAF_LABEL: &str = "curve_trees/v1/leaf";
-pub(crate) const NODE_LABEL: &str = "curve_trees/v1/node";
-const OFFSET_LABEL: &str = "curve_trees/v1/offset";
-
-/// The bits of a blind. Both groups have just over 2^254 elements.
-pub(crate) const BLIND_BITS: usize = 254;
-
-#[derive(Debug)]
-pub struct Bases<C: CurveAffine> {
-    /// `G`: a public key is `k·G`.
-    pub(crate) key: C,
-    /// `Δ`: a node stores `x(child + Δ)`.
-    pub(crate) offset: C,
-    /// `H`.
-    pub(crate) blinding: C,
-    /// `2^j·H` for each bit of a blind.
-    pub(crate) doublings: Vec<C>,
-    /// As many of `u` as have been needed.
-    node: Mutex<Generators<C>>,
-}
-
-impl<C: Curve> Bases<C> {
-    pub(crate) fn get() -> &'static Self {
-        // Not `get_or_init`: a worker waiting inside it could steal a job that calls it again.
-        if let Some(bases) = C::cache().get() {
-            return bases;
-        }
-        let bases = Self::derive();
-        C::cache().get_or_init(|| bases)
-    }
-
-    fn derive() -> Self {
-        let first = |label| Generators::<C>::new(label, 1).expect("the label is short");
-        let leaf = first(LEAF_LABEL);
-        let blinding = leaf.blinding_base();
-        let doublings = successors(Some(blinding.to_curve()), |point| Some(point.double()));
-        Self {
-            key: leaf.points()[0],
-            offset: first(OFFSET_LABEL).points()[0],
-            blinding,
-            doublings: to_affine_vartime(&doublings.take(BLIND_BITS).collect::<Vec<_>>()),
-            node: Mutex::new(first(NODE_LABEL)),
-        }
-    }
-
-    /// At least `width` of `u`, which is about an arity.
-    pub(crate) fn node_generators(&self, width: usize) -> Generators<C> {
-        let lock = || self.node.lock().expect("nothing panics under it");
-        let known = lock().clone();
-        if known.points().len() >= width {
-            return known;
-        }
-        // Not under the lock, for the reason in `get`.
-        let wider = node_generators::extended(known.points(), width);
-        lock().clone_from(&wider);
-        wider
-    }
-}
-
-/// `G`, and then a base for each attribute.
-pub(crate) fn leaf_generators<C: Curve>(attributes: usize) -> Vec<C> {
-    let generators = Generators::new(LEAF_LABEL, 1 + attributes);
-    generators
-        .expect("there are few attributes")
-        .points()
-        .into()
-}
-
-/// The x-coordinate. The identity gives 0, which is no point's x on either curve.
-pub(crate) fn x<C: Curve>(point: C) -> C::Base {
-    let coordinates = point.coordinates().map(|coordinates| *coordinates.x());
-    coordinates.unwrap_or(C::Base::default())
-}
-
-/// `x(child + Δ)`: what a parent stores for this child.
-pub(crate) fn slot<C: Curve>(child: C) -> C::Base {
-    x((child + Bases::<C>::get().offset).to_affine_vartime())
-}
-
-/// [`slot`] for many children, with one inversion.
-pub(crate) fn slots<C: Curve>(children: impl Iterator<Item = C>) -> Vec<C::Base> {
-    let offset = Bases::<C>::get().offset;
-    let shifted: Vec<_> = children.map(|child| child + offset).collect();
-    to_affine_vartime::<C>(&shifted)
-        .into_iter()
-        .map(x)
-        .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use ff::Field;
-
-    use super::*;
-    use crate::testing::{on_both_curves, rng};
-
-    #[test]
-    fn zero_is_no_points_x() {
-        fn check<C: Curve>() {
-            assert_eq!(C::b(), C::Base::from(5));
-            assert!(bool::from(C::b().sqrt().is_none()));
-        }
-        on_both_curves!(check);
-    }
-
-    #[test]
-    fn batched_slots_equal_single_ones() {
-        fn check<C: Curve>() {
-            let mut rng = rng(0);
-            let mut points: Vec<C> = (0..9).map(|_| C::Curve::random(&mut rng).into()).collect();
-            points.extend([C::identity(), -Bases::<C>::get().offset]);
-            let single: Vec<_> = points.iter().copied().map(slot).collect();
-            assert_eq!(slots(points.into_iter()), single);
-            assert_eq!(single[10], C::Base::ZERO);
-        }
-        on_both_curves!(check);
     }
 }

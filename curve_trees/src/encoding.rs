@@ -4,12 +4,13 @@
 //! first six bytes, and then the rest and a checksum as lower-case hex. Numbers are little-endian.
 
 use ff::PrimeField;
+use group::GroupEncoding;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use crate::curve::check_curve;
+use crate::curve::{TreeCurve, check_curve, element_from};
 use crate::hash::checksum;
-use crate::{Curve, Error, Kind, Shape};
+use crate::{Error, KeyCurve, Kind, Shape};
 
 pub(crate) const CHECKSUM_LEN: usize = 32;
 const WORD_CHECKSUM_LEN: usize = 4;
@@ -63,17 +64,25 @@ impl Kind {
     }
 }
 
+/// Takes a compressed point off the front, without checking it.
+pub(crate) fn split_point<C: GroupEncoding>(bytes: &mut &[u8]) -> Option<C::Repr> {
+    let mut encoding = C::Repr::default();
+    let len = encoding.as_ref().len();
+    encoding.as_mut().copy_from_slice(bytes.split_off(..len)?);
+    Some(encoding)
+}
+
 pub(crate) struct Encoder {
     kind: Kind,
     bytes: Vec<u8>,
 }
 
 impl Encoder {
-    pub(crate) fn new<C: Curve>(kind: Kind) -> Self {
+    pub(crate) fn new<C: KeyCurve>(kind: Kind) -> Self {
         Self::with_version::<C>(kind, kind.newest_version())
     }
 
-    pub(crate) fn with_version<C: Curve>(kind: Kind, version: u8) -> Self {
+    pub(crate) fn with_version<C: KeyCurve>(kind: Kind, version: u8) -> Self {
         let mut bytes = Vec::with_capacity(MAX_WORD_BYTES);
         bytes.extend(kind.prefix());
         bytes.extend([version, C::TAG]);
@@ -124,7 +133,7 @@ pub(crate) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(crate) fn new<C: Curve>(kind: Kind, whole: &'a [u8]) -> Result<Self, Error> {
+    pub(crate) fn new<C: KeyCurve>(kind: Kind, whole: &'a [u8]) -> Result<Self, Error> {
         let rest = kind.strip(whole)?;
         let Some((&[version, curve], rest)) = rest.split_first_chunk() else {
             return Err(kind.malformed("it is cut short"));
@@ -140,7 +149,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads a word with `read`, which must use all of it.
-    pub(crate) fn word<C: Curve, T>(
+    pub(crate) fn word<C: KeyCurve, T>(
         kind: Kind,
         word: &str,
         read: impl FnOnce(&mut Decoder<'_>) -> Result<T, Error>,
@@ -210,13 +219,14 @@ impl<'a> Decoder<'a> {
         shape.map_err(|error| self.kind.malformed(error.to_string()))
     }
 
-    pub(crate) fn point<C: Curve>(&mut self) -> Result<C, Error> {
-        let point = C::from_bytes(&self.array()?).into_option();
+    pub(crate) fn point<C: TreeCurve>(&mut self) -> Result<C, Error> {
+        let encoding = split_point::<C>(&mut self.rest).ok_or_else(|| self.cut_short())?;
+        let point = C::from_bytes(&encoding).into_option();
         point.ok_or_else(|| self.kind.malformed("a point is not on its curve"))
     }
 
-    pub(crate) fn scalar<F: PrimeField<Repr = [u8; 32]>>(&mut self) -> Result<F, Error> {
-        let scalar = F::from_repr(self.array()?).into_option();
+    pub(crate) fn scalar<F: PrimeField>(&mut self) -> Result<F, Error> {
+        let scalar = element_from(&self.array()?);
         scalar.ok_or_else(|| self.kind.malformed("a scalar is out of range"))
     }
 

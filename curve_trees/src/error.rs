@@ -2,7 +2,7 @@
 
 use halo2_proofs::committed;
 
-use crate::{Kind, Shape};
+use crate::{KeyKind, Kind, Shape};
 
 /// Why a shape, a member, an encoding or a proof was refused. No message holds a secret.
 #[derive(Debug, thiserror::Error)]
@@ -53,6 +53,9 @@ pub enum Error {
     /// A prover or a verifier was given a path or a root that it was not made for.
     #[error("the keys were made for {expected}, and the tree has {actual}")]
     WrongShape { expected: Shape, actual: Shape },
+    /// A prover or a verifier was asked for zkFFT, which needs a field with an FFT.
+    #[error("zkFFT proofs are for ctree's own keys, and these are {0} keys")]
+    NoZkFft(KeyKind),
     /// The input is another of this crate's formats.
     #[error("expected a {expected}, found a {actual}")]
     WrongKind { expected: Kind, actual: Kind },

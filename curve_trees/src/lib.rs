@@ -9,6 +9,7 @@ pub mod disk;
 mod encoding;
 mod error;
 mod hash;
+mod key_kind;
 mod keys;
 mod kind;
 mod limits;
@@ -16,6 +17,7 @@ mod node;
 mod nullifier;
 mod path;
 mod proof;
+mod recognition;
 mod root;
 #[cfg(feature = "serde")]
 mod serialization;
@@ -30,10 +32,11 @@ mod tree;
 
 pub use attributes::{Leaf, LeafOpening, Member, Possession};
 pub use context::{Context, Message};
-pub use curve::{Curve, LEAF_LABEL, Pallas, Vesta};
+pub use curve::{Curve, Ed25519, KeyCurve, LEAF_LABEL, Pallas, Secp256k1, Vesta};
 pub use error::Error;
 #[doc(no_inline)]
 pub use halo2_proofs::committed::Opening;
+pub use key_kind::KeyKind;
 pub use keys::{PublicKey, SecretKey};
 pub use kind::Kind;
 pub use nullifier::Nullifier;

@@ -1,62 +1,72 @@
 //! A node: `Σ_i slots[i]·u[i]`, on the curve whose scalars its children's slots are.
 //!
-//! Leaves have height 0. Nodes of even height are on the leaves' curve, and the rest on the other.
+//! Leaves have height 0. Above them, the two curves of the cycle take turns.
 
-use ff::PrimeField;
-use halo2_arith::{msm_vartime, parallel};
+use group::GroupEncoding;
+use halo2_arith::{msm_vartime, parallel, to_affine_vartime};
 use halo2_proofs::committed::Generators;
-use pasta_curves::arithmetic::CurveExt;
 
-use crate::Curve;
-use crate::curve::{Bases, NODE_LABEL, slot};
+use crate::KeyCurve;
+use crate::curve::{
+    Bases, Even, NODE_LABEL, NodeCurve, Odd, STORED_GENERATORS, TreeCurve, element_bytes,
+    element_from, slot,
+};
 
-/// `x(child + Δ)` in little-endian bytes, or zeros for no child.
+/// `x(child + Δ)` in its field's encoding, or zeros for no child.
 pub(crate) type Slot = [u8; 32];
 
 pub(crate) const EMPTY: Slot = [0; 32];
 
+/// Decoding a stored generator is about this many times as fast as hashing it.
+const HASHING_COST: usize = 8;
+
+/// What a parent stores for this child.
+pub(crate) fn slot_bytes<C: TreeCurve>(child: C) -> Slot {
+    element_bytes(&slot(child))
+}
+
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Node<C: Curve> {
+pub(crate) struct Node<C: NodeCurve> {
     /// Any that are missing at the end are empty.
     pub(crate) slots: Vec<C::Scalar>,
     pub(crate) point: C,
 }
 
-impl<C: Curve> Node<C> {
+impl<C: NodeCurve> Node<C> {
     /// Computes a node that is not empty. There must be a generator for each slot.
     pub(crate) fn new(slots: &[Slot], generators: &Generators<C>) -> Result<Self, &'static str> {
         // One encoding for each node: empty slots at the end are left out.
         if slots.last().is_none_or(|last| *last == EMPTY) {
             return Err("a node ends in an empty slot");
         }
-        let slots = slots.iter().copied().map(C::Scalar::from_repr_vartime);
+        let slots = slots.iter().map(element_from);
         let slots: Option<Vec<_>> = slots.collect();
         let slots = slots.ok_or("a slot is out of range")?;
         let bases = &generators.points()[..slots.len()];
         let sum = msm_vartime(slots.iter().copied().zip(bases.iter().copied()));
-        let point = sum.to_affine_vartime();
+        let point = to_affine_vartime(&[sum])[0];
         Ok(Self { slots, point })
     }
 
     /// What this node's parent stores for it.
     pub(crate) fn slot(&self) -> Slot {
-        slot(self.point).to_repr()
+        slot_bytes(self.point)
     }
 }
 
 /// The generators `u` on both curves, for leaves on `C`.
 #[derive(Clone)]
-pub(crate) struct NodeGenerators<C: Curve> {
-    pub(crate) odd: Generators<C::Other>,
-    pub(crate) even: Generators<C>,
+pub(crate) struct NodeGenerators<C: KeyCurve> {
+    pub(crate) odd: Generators<Odd<C>>,
+    pub(crate) even: Generators<Even<C>>,
 }
 
-impl<C: Curve> NodeGenerators<C> {
+impl<C: KeyCurve> NodeGenerators<C> {
     /// Enough for nodes with `width` slots in use, which is at most the largest arity.
     pub(crate) fn new(width: usize) -> Self {
         let (odd, even) = parallel::join(
-            || Bases::<C::Other>::get().node_generators(width),
-            || Bases::<C>::get().node_generators(width),
+            || Bases::<Odd<C>>::get().node_generators(width),
+            || Bases::<Even<C>>::get().node_generators(width),
         );
         Self { odd, even }
     }
@@ -64,33 +74,36 @@ impl<C: Curve> NodeGenerators<C> {
 
 /// A node as a tree keeps it. An empty one has no slots, and the identity.
 #[derive(Clone, Default)]
-pub(crate) struct StoredNode {
-    pub(crate) point: [u8; 32],
+pub(crate) struct StoredNode<Encoding> {
+    pub(crate) point: Encoding,
     /// Up to the last that is not empty.
     pub(crate) slots: Vec<Slot>,
 }
 
-impl StoredNode {
+impl<Encoding> StoredNode<Encoding> {
     /// Adds `(new − old)·u[i]` for each edited slot, and returns the node's own new slot.
-    fn edit<C: Curve>(&mut self, arity: u64, edits: &[Edit], bases: &[C]) -> Option<Slot> {
+    fn edit<C>(&mut self, arity: u64, edits: &[Edit], bases: &[C]) -> Option<Slot>
+    where
+        C: NodeCurve + GroupEncoding<Repr = Encoding>,
+    {
         let mut terms = Vec::with_capacity(edits.len());
         for &(position, new) in edits {
             let i = (position % arity) as usize;
             if self.slots.len() <= i {
                 self.slots.resize(i + 1, EMPTY);
             }
-            let [old, new] =
-                [std::mem::replace(&mut self.slots[i], new), new].map(C::Scalar::from_repr_vartime);
+            let old = std::mem::replace(&mut self.slots[i], new);
+            let [old, new] = [&old, &new].map(element_from::<C::Scalar>);
             terms.push((new? - old?, bases[i]));
         }
         while self.slots.pop_if(|slot| *slot == EMPTY).is_some() {}
-        let point =
-            (msm_vartime(terms) + C::from_bytes(&self.point).into_option()?).to_affine_vartime();
+        let sum = msm_vartime(terms) + C::from_bytes(&self.point).into_option()?;
+        let point: C = to_affine_vartime(&[sum])[0];
         self.point = point.to_bytes();
         Some(if self.slots.is_empty() {
             EMPTY
         } else {
-            slot(point).to_repr()
+            slot_bytes(point)
         })
     }
 }
@@ -100,27 +113,12 @@ pub(crate) type Edit = (u64, Slot);
 
 /// Applies to each node its family of edits, and returns the edits that their parents need.
 /// `None` if a node is not on this curve.
-pub(crate) fn edit_nodes<C: Curve>(
+pub(crate) fn edit_nodes<C: NodeCurve>(
     arity: u64,
-    nodes: &mut [(u64, StoredNode)],
+    nodes: &mut [(u64, StoredNode<C::Repr>)],
     families: &[&[Edit]],
 ) -> Option<Vec<Edit>> {
-    // Only the generators in use are derived, so that one change costs the same at any arity.
-    let mut is_used = vec![false; arity as usize];
-    families
-        .iter()
-        .copied()
-        .flatten()
-        .for_each(|edit| is_used[(edit.0 % arity) as usize] = true);
-    let used: Vec<_> = (0..is_used.len()).filter(|&i| is_used[i]).collect();
-    let points = parallel::map(&used, |&i| {
-        Generators::<C>::point(NODE_LABEL, i).expect("an arity is within the limit")
-    });
-    let mut bases = vec![C::identity(); used.last().map_or(0, |last| last + 1)];
-    used.into_iter()
-        .zip(points)
-        .for_each(|(i, point)| bases[i] = point);
-
+    let bases = generators_for::<C>(arity, families);
     let mut jobs: Vec<_> = nodes.iter_mut().map(|node| (node, None)).collect();
     parallel::for_each_chunk(&mut jobs, 1, |i, job| {
         let ((position, node), result) = &mut job[0];
@@ -129,4 +127,26 @@ pub(crate) fn edit_nodes<C: Curve>(
             .map(|slot| (*position, slot));
     });
     jobs.into_iter().map(|job| job.1).collect()
+}
+
+/// `u[i]` for each slot i that is edited. The others may be the identity, so that one change costs
+/// the same at any arity.
+fn generators_for<C: NodeCurve>(arity: u64, families: &[&[Edit]]) -> Vec<C> {
+    let mut is_used = vec![false; arity as usize];
+    for (position, _) in families.iter().copied().flatten() {
+        is_used[(position % arity) as usize] = true;
+    }
+    let used: Vec<_> = (0..is_used.len()).filter(|&i| is_used[i]).collect();
+    let width = used.last().map_or(0, |last| last + 1);
+    if width <= STORED_GENERATORS.min(HASHING_COST * used.len()) {
+        return Bases::<C>::get().node_generators(width).points().into();
+    }
+    let points = parallel::map(&used, |&i| {
+        Generators::<C>::point(NODE_LABEL, i).expect("an arity is within the limit")
+    });
+    let mut bases = vec![C::identity(); width];
+    for (i, point) in used.into_iter().zip(points) {
+        bases[i] = point;
+    }
+    bases
 }

@@ -5,10 +5,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use ff::{Field, FromUniformBytes};
-use pasta_curves::arithmetic::CurveExt;
+use group::Curve as _;
 
+use crate::curve::last_32_bytes;
 use crate::hash::hash;
-use crate::{Curve, Error, Kind, SecretKey};
+use crate::{Error, KeyCurve, Kind, SecretKey};
 
 const DOMAIN: &str = "curve_trees-scope-v1";
 
@@ -18,7 +19,11 @@ const DOMAIN: &str = "curve_trees-scope-v1";
 pub struct Nullifier(pub(crate) [u8; 32]);
 
 impl Nullifier {
-    /// The compressed point, which has no other encoding.
+    pub(crate) fn of<C: KeyCurve>(point: C) -> Self {
+        Self(last_32_bytes(&point))
+    }
+
+    /// The compressed point, which has no other encoding. On secp256k1 it is x alone.
     pub fn to_bytes(&self) -> [u8; 32] {
         self.0
     }
@@ -50,17 +55,17 @@ impl fmt::Debug for Nullifier {
     }
 }
 
-pub(crate) struct Scope<C: Curve> {
+pub(crate) struct Scope<C: KeyCurve> {
     /// J.
     pub(crate) point: C,
     /// s.
     pub(crate) shift: C::Scalar,
 }
 
-impl<C: Curve> Scope<C> {
+impl<C: KeyCurve> Scope<C> {
     pub(crate) fn new(scope: &[u8]) -> Self {
         Self {
-            point: C::Curve::hash_to_curve(DOMAIN)(scope).to_affine_vartime(),
+            point: C::hasher(DOMAIN)(scope).to_affine(),
             shift: C::Scalar::from_uniform_bytes(&hash("scope", [scope])),
         }
     }
@@ -68,16 +73,18 @@ impl<C: Curve> Scope<C> {
     /// Runs in constant time.
     pub(crate) fn nullifier(&self, key: &SecretKey<C>) -> Result<C, Error> {
         let inverse = (self.shift + key.scalar()).invert().into_option();
-        Ok((self.point * inverse.ok_or(Error::NoNullifier)?).into())
+        let inverse = inverse.ok_or(Error::NoNullifier)?;
+        Ok(C::secret_sum(&[self.point], &[inverse]))
     }
 }
 
-impl<C: Curve> SecretKey<C> {
+impl<C: KeyCurve> SecretKey<C> {
     /// The nullifier that this key's proofs in `scope` show.
+    ///
+    /// A key that also encrypts or decrypts, as for Nostr's direct messages or for age, can give
+    /// its nullifiers away: whoever has it multiply a point of their choice can test if one is its own.
     pub fn nullifier(&self, scope: &[u8]) -> Result<Nullifier, Error> {
-        Scope::new(scope)
-            .nullifier(self)
-            .map(|point| Nullifier(point.to_bytes()))
+        Scope::new(scope).nullifier(self).map(Nullifier::of)
     }
 }
 

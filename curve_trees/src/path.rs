@@ -2,29 +2,29 @@
 
 use std::fmt;
 
-use ff::{Field, PrimeField};
+use ff::Field;
 use group::GroupEncoding;
 use halo2_arith::parallel;
 use halo2_proofs::committed::Generators;
 
-use crate::curve::slot;
+use crate::curve::{Even, NodeCurve, Odd, element_bytes, slot};
 use crate::encoding::{CHECKSUM_LEN, Decoder, Encoder};
 use crate::node::{Node, NodeGenerators, Slot};
-use crate::{Curve, Error, Kind, PublicKey, Root, Shape, Vesta};
+use crate::{Error, KeyCurve, Kind, PublicKey, Root, Shape, Vesta};
 
 /// The slots of every node above a leaf. Members with the same parent have the same path.
 ///
 /// It holds for one root. It is no secret, but asking a server for it tells the server who you are.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Path<C: Curve = Vesta> {
+pub struct Path<C: KeyCurve = Vesta> {
     root: Root<C>,
     /// The nodes of height 1, 3, 5 and so on.
-    pub(crate) odd: Vec<Node<C::Other>>,
+    pub(crate) odd: Vec<Node<Odd<C>>>,
     /// The nodes of height 2, 4, 6 and so on.
-    pub(crate) even: Vec<Node<C>>,
+    pub(crate) even: Vec<Node<Even<C>>>,
 }
 
-impl<C: Curve> Path<C> {
+impl<C: KeyCurve> Path<C> {
     /// Takes one list of slots for each height from 1. It computes every node from its slots, and
     /// checks that each is in its parent.
     pub(crate) fn new(shape: Shape, levels: &[&[Slot]]) -> Result<Self, &'static str> {
@@ -56,7 +56,7 @@ impl<C: Curve> Path<C> {
     /// The most members that can be under the root, given the empty slots on this path. A proof hides
     /// its maker among no more than these.
     pub fn max_members(&self) -> u128 {
-        fn children<C: Curve>(node: &Node<C>) -> u128 {
+        fn children<C: NodeCurve>(node: &Node<C>) -> u128 {
             let held = node.slots.iter().filter(|slot| !slot.is_zero_vartime());
             held.count() as u128
         }
@@ -78,11 +78,11 @@ impl<C: Curve> Path<C> {
 
     /// The stored form.
     pub fn to_bytes(&self) -> Vec<u8> {
-        fn put<C: Curve>(encoder: &mut Encoder, node: &Node<C>) {
+        fn put<C: NodeCurve>(encoder: &mut Encoder, node: &Node<C>) {
             encoder.number::<4>(node.slots.len());
             node.slots
                 .iter()
-                .for_each(|slot| encoder.put(&slot.to_repr()));
+                .for_each(|slot| encoder.put(&element_bytes(slot)));
         }
         let mut encoder = Encoder::new::<C>(Kind::Path);
         encoder.shape(self.root.shape());
@@ -111,7 +111,7 @@ impl<C: Curve> Path<C> {
     }
 }
 
-impl<C: Curve> fmt::Debug for Path<C> {
+impl<C: KeyCurve> fmt::Debug for Path<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Path")
             .field("root", &self.root)
@@ -120,7 +120,7 @@ impl<C: Curve> fmt::Debug for Path<C> {
 }
 
 /// The nodes of every second level from `first`, each of which must be in the level above.
-fn chain<C: Curve>(
+fn chain<C: NodeCurve>(
     levels: &[&[Slot]],
     first: usize,
     generators: &Generators<C>,

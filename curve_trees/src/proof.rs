@@ -4,6 +4,7 @@
 //! One proof on each curve, in either [`System`], shows that each `Ĉ` blinds a child of the one above
 //! it, and a Σ-protocol opens the leaf's.
 
+mod armor;
 mod backend;
 mod blinding;
 mod half;
@@ -19,10 +20,12 @@ mod verifier;
 
 use group::GroupEncoding;
 
+use crate::curve::{Even, Odd, slot, slots};
 use crate::encoding::{Decoder, Encoder};
 use crate::hash::{Digest, hash};
-use crate::{Context, Curve, Error, Kind, Root, Shape, Vesta};
+use crate::{Context, Error, KeyCurve, KeyKind, Kind, Root, Shape, Vesta};
 
+pub(crate) use armor::without_armor;
 #[cfg(test)]
 pub(crate) use blinding::Blinded;
 use half::Claims;
@@ -34,7 +37,7 @@ pub use verifier::{Verified, Verifier};
 
 /// Shows that one member of a tree, who stays unknown, stands behind a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Proof<C: Curve = Vesta> {
+pub struct Proof<C: KeyCurve = Vesta> {
     version: Version,
     root_hint: [u8; 8],
     points: Points<C>,
@@ -47,33 +50,42 @@ pub struct Proof<C: Curve = Vesta> {
 
 /// One point for each height from 0, and a nullifier if there is a scope.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Points<C: Curve> {
-    even: Vec<C>,
-    odd: Vec<C::Other>,
+struct Points<C: KeyCurve> {
+    leaf: C,
+    /// From height 1.
+    odd: Vec<Odd<C>>,
+    /// From height 2.
+    even: Vec<Even<C>>,
     nullifier: Option<C>,
 }
 
-impl<C: Curve> Points<C> {
+impl<C: KeyCurve> Points<C> {
     fn len(&self) -> usize {
-        self.even.len() + self.odd.len()
+        1 + self.odd.len() + self.even.len()
     }
 
-    fn encodings(&self) -> Vec<[u8; 32]> {
-        let at = |height: usize| match height % 2 {
-            0 => self.even[height / 2].to_bytes(),
-            _ => self.odd[height / 2].to_bytes(),
+    /// All but the nullifier, from the leaf up.
+    fn encodings(&self) -> Vec<u8> {
+        let at = |height: usize| match height {
+            0 => self.leaf.to_bytes(),
+            _ if height % 2 == 1 => self.odd[height / 2].to_bytes(),
+            _ => self.even[height / 2 - 1].to_bytes(),
         };
-        (0..self.len()).map(at).collect()
+        let mut bytes = Vec::new();
+        for height in 0..self.len() {
+            bytes.extend(at(height).as_ref());
+        }
+        bytes
     }
 }
 
 /// The blinded path with the root on top, and a digest of all that is public.
-struct Statement<C: Curve> {
+struct Statement<C: KeyCurve> {
     points: Points<C>,
     digest: Digest,
 }
 
-impl<C: Curve> Statement<C> {
+impl<C: KeyCurve> Statement<C> {
     /// `blinded` has a point for each height below the root.
     fn new(system: System, root: &Root<C>, blinded: &Points<C>, context: Context<'_>) -> Self {
         // The root's encoding holds the format version, the curve and the shape.
@@ -81,13 +93,13 @@ impl<C: Curve> Statement<C> {
         let root_bytes = root.to_bytes();
         let nullifier = blinded.nullifier.map(|n| n.to_bytes());
         let message = context.message_bytes();
-        let parts = [&root_bytes, encodings.as_flattened(), message].into_iter();
+        let parts = [&root_bytes, &encodings, message].into_iter();
         let purpose = purpose("statement", system, context);
         let digest = hash(
             &purpose,
             parts
                 .chain(context.scope)
-                .chain(nullifier.as_ref().map(|n| &n[..])),
+                .chain(nullifier.as_ref().map(AsRef::as_ref)),
         );
         let mut points = blinded.clone();
         match root.shape().depth() % 2 {
@@ -97,16 +109,22 @@ impl<C: Curve> Statement<C> {
         Self { points, digest }
     }
 
-    fn odd_claims(&self) -> Claims<'_, C::Other> {
-        Claims::new(&self.digest, &self.points.odd, &self.points.even)
+    fn odd_claims(&self) -> Claims<'_, Odd<C>> {
+        let Points {
+            leaf, odd, even, ..
+        } = &self.points;
+        let nodes = slots(even[..odd.len() - 1].iter().copied());
+        Claims::new(&self.digest, odd, Some(slot(*leaf)), nodes)
     }
 
-    fn even_claims(&self) -> Claims<'_, C> {
-        Claims::new(&self.digest, &self.points.even[1..], &self.points.odd)
+    fn even_claims(&self) -> Claims<'_, Even<C>> {
+        let Points { odd, even, .. } = &self.points;
+        let nodes = slots(odd[..even.len()].iter().copied());
+        Claims::new(&self.digest, even, None, nodes)
     }
 
     fn leaf(&self) -> C {
-        self.points.even[0]
+        self.points.leaf
     }
 
     /// What the leaf's proof signs. It covers the two halves, so that only the key's holder can
@@ -116,9 +134,12 @@ impl<C: Curve> Statement<C> {
     }
 }
 
-impl<C: Curve> Proof<C> {
+impl<C: KeyCurve> Proof<C> {
     /// No proof is longer, for any shape.
     pub const MAX_LEN: usize = 1 << 16;
+
+    /// [`from_file_bytes`](Self::from_file_bytes) takes no longer file.
+    pub const MAX_FILE_LEN: usize = armor::MAX_FILE_LEN;
 
     /// Whether the proof claims to be for this root, to pick it from several. This verifies nothing.
     pub fn is_for(&self, root: &Root<C>) -> bool {
@@ -135,17 +156,28 @@ impl<C: Curve> Proof<C> {
         let mut encoder = Encoder::with_version::<C>(Kind::Proof, self.version as u8);
         encoder.number::<1>(self.points.len());
         encoder.put(&self.root_hint);
-        encoder.put(self.points.encodings().as_flattened());
+        encoder.put(&self.points.encodings());
         encoder.number::<1>(self.points.nullifier.is_some().into());
         self.points
             .nullifier
-            .inspect(|point| encoder.put(&point.to_bytes()));
+            .inspect(|point| encoder.put(point.to_bytes().as_ref()));
         for half in [&self.odd, &self.even] {
             encoder.number::<2>(half.len());
             encoder.put(half);
         }
         self.leaf.write(&mut encoder);
         encoder.finish()
+    }
+
+    /// The stored form as lines of text, which survive mail and chat.
+    pub fn to_armored(&self) -> String {
+        armor::armor(&self.to_bytes())
+    }
+
+    /// Reads either form, as `ctree verify` does. Armour may be quoted, indented or wrapped anew, and
+    /// have other text around it.
+    pub fn from_file_bytes(file: &[u8]) -> Result<Self, Error> {
+        Self::from_bytes(&without_armor(file)?)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, and nothing else.
@@ -161,9 +193,10 @@ impl<C: Curve> Proof<C> {
             return Err(Kind::Proof.malformed(format!("no tree has depth {depth}")));
         }
         let root_hint = decoder.array()?;
+        let leaf = decoder.point()?;
         let mut even = Vec::new();
         let mut odd = Vec::new();
-        for height in 0..depth {
+        for height in 1..depth {
             match height % 2 {
                 0 => even.push(decoder.point()?),
                 _ => odd.push(decoder.point()?),
@@ -175,6 +208,7 @@ impl<C: Curve> Proof<C> {
             _ => return Err(Kind::Proof.malformed("it has more than one nullifier")),
         };
         let points = Points {
+            leaf,
             even,
             odd,
             nullifier,
@@ -183,6 +217,9 @@ impl<C: Curve> Proof<C> {
         let (odd, even) = (half()?.to_vec(), half()?.to_vec());
         let leaf = LeafProof::read(&mut decoder)?;
         let version = Version::ALL[usize::from(decoder.version) - 1];
+        if version.system() == System::ZkFft && C::KIND != KeyKind::Ctree {
+            return Err(Kind::Proof.malformed(Error::NoZkFft(C::KIND).to_string()));
+        }
         decoder.finish()?;
         Ok(Self {
             version,

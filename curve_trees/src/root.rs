@@ -1,36 +1,28 @@
 //! What a verifier must know of a group.
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::str::FromStr;
 
-use ff::PrimeField;
 use group::GroupEncoding;
 
-use crate::curve::slot;
+use crate::curve::{Even, NodeCurve, Odd};
 use crate::encoding::{Decoder, Encoder};
 use crate::hash::checksum;
-use crate::node::Slot;
+use crate::node::{Slot, slot_bytes};
 use crate::text::parse_word_file;
-use crate::{Curve, Error, Kind, Shape, Vesta};
+use crate::{Error, KeyCurve, Kind, Shape, Vesta};
 
 /// A tree's top node and its shape. As text it is one word, `ctroot_…`, with a checksum.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Root<C: Curve = Vesta> {
+pub struct Root<C: KeyCurve = Vesta> {
     shape: Shape,
     /// A point of the curve that the depth gives.
-    point: [u8; 32],
-    leaves: PhantomData<C>,
+    point: C::Repr,
 }
 
-impl<C: Curve> Root<C> {
-    pub(crate) fn new(shape: Shape, point: [u8; 32]) -> Self {
-        let leaves = PhantomData;
-        Self {
-            shape,
-            point,
-            leaves,
-        }
+impl<C: KeyCurve> Root<C> {
+    pub(crate) fn new(shape: Shape, point: C::Repr) -> Self {
+        Self { shape, point }
     }
 
     /// The tree's shape, for making a [`Verifier`](crate::Verifier).
@@ -47,13 +39,13 @@ impl<C: Curve> Root<C> {
     /// What a parent of the top node would store for it.
     pub(crate) fn slot(&self) -> Slot {
         match self.shape.depth() % 2 {
-            1 => slot(self.point::<C::Other>()).to_repr(),
-            _ => slot(self.point::<C>()).to_repr(),
+            1 => slot_bytes(self.point::<Odd<C>>()),
+            _ => slot_bytes(self.point::<Even<C>>()),
         }
     }
 
     /// The top node, on the curve `D` that the depth gives.
-    pub(crate) fn point<D: Curve>(&self) -> D {
+    pub(crate) fn point<D: NodeCurve<Repr = C::Repr>>(&self) -> D {
         D::from_bytes(&self.point).expect("it was checked or computed on this curve")
     }
 
@@ -61,15 +53,15 @@ impl<C: Curve> Root<C> {
         self.encoder().finish()
     }
 
-    pub(crate) fn top(&self) -> [u8; 32] {
+    pub(crate) fn top(&self) -> C::Repr {
         self.point
     }
 
     /// `None` unless `point` is on the curve that the depth gives.
-    pub(crate) fn checked(shape: Shape, point: [u8; 32]) -> Option<Self> {
+    pub(crate) fn checked(shape: Shape, point: C::Repr) -> Option<Self> {
         let is_point = match shape.depth() % 2 {
-            1 => C::Other::from_bytes(&point).is_some(),
-            _ => C::from_bytes(&point).is_some(),
+            1 => Odd::<C>::from_bytes(&point).is_some(),
+            _ => Even::<C>::from_bytes(&point).is_some(),
         };
         bool::from(is_point).then(|| Self::new(shape, point))
     }
@@ -81,14 +73,14 @@ impl<C: Curve> Root<C> {
 
     pub(crate) fn write(&self, encoder: &mut Encoder) {
         encoder.shape(self.shape);
-        encoder.put(&self.point);
+        encoder.put(self.point.as_ref());
     }
 
     pub(crate) fn read(decoder: &mut Decoder<'_>) -> Result<Self, Error> {
         let shape = decoder.shape()?;
         let point = match shape.depth() % 2 {
-            1 => decoder.point::<C::Other>()?.to_bytes(),
-            _ => decoder.point::<C>()?.to_bytes(),
+            1 => decoder.point::<Odd<C>>()?.to_bytes(),
+            _ => decoder.point::<Even<C>>()?.to_bytes(),
         };
         Ok(Self::new(shape, point))
     }
@@ -100,19 +92,19 @@ impl<C: Curve> Root<C> {
     }
 }
 
-impl<C: Curve> fmt::Display for Root<C> {
+impl<C: KeyCurve> fmt::Display for Root<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.encoder().finish_as_word())
     }
 }
 
-impl<C: Curve> fmt::Debug for Root<C> {
+impl<C: KeyCurve> fmt::Debug for Root<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Root({self})")
     }
 }
 
-impl<C: Curve> FromStr for Root<C> {
+impl<C: KeyCurve> FromStr for Root<C> {
     type Err = Error;
 
     fn from_str(word: &str) -> Result<Self, Error> {

@@ -11,6 +11,9 @@ use crate::{Error, Kind};
 /// Far more than a word and its comments need. The rest of such a file is not read.
 pub const MAX_WORD_FILE_LEN: usize = 1 << 14;
 
+/// How an armoured proof starts, in lower case and without its dashes.
+pub const ARMOR_MARK: &str = "begin ctree proof";
+
 /// The encoding of a text that starts with these bytes. Ours start in ASCII, so UTF-16 shows even
 /// without its byte-order mark.
 pub fn text_encoding(start: &[u8]) -> &'static Encoding {

@@ -1,6 +1,7 @@
 //! A group that changes. Empty subtrees are never stored.
 
 mod check;
+mod members;
 mod records;
 #[cfg(test)]
 mod tests;
@@ -9,11 +10,11 @@ mod update;
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
-use ff::PrimeField;
-
-use crate::curve::slot;
+use crate::curve::{element_bytes, slots};
+use crate::node::slot_bytes;
 use crate::storage::{Memory, Storage};
-use crate::{Curve, Error, Kind, Member, Path, PublicKey, Root, Shape, Vesta};
+use crate::{Error, KeyCurve, Kind, Leaf, Path, PublicKey, Root, Shape, Vesta};
+pub(crate) use records::stored_header;
 use records::{Header, Records};
 use update::Update;
 
@@ -23,33 +24,53 @@ use update::Update;
 /// multiplication for each level. It is made whole or not at all. Errors count members from 0, in
 /// the list that was given. The library reads no clock, so each change is told the time.
 #[derive(Clone)]
-pub struct Tree<C: Curve = Vesta, S = Memory> {
+pub struct Tree<C: KeyCurve = Vesta, S = Memory> {
     storage: S,
     header: Header<C>,
 }
 
-impl<C: Curve> Tree<C> {
-    /// Builds a tree in memory. Its root depends on the shape, the members and their order.
-    pub fn new(shape: Shape, members: &[impl Member<Curve = C>]) -> Result<Self, Error> {
-        Self::create(Memory::default(), shape, members)
+impl<C: KeyCurve> Tree<C> {
+    /// Builds a tree in memory. Its root depends on the shape, the keys and their order.
+    pub fn with_keys(shape: Shape, keys: &[PublicKey<C>]) -> Result<Self, Error> {
+        Self::create_with_keys(Memory::default(), shape, keys)
+    }
+
+    /// Builds the tree of a set of keys, in the smallest shape that [`Shape::for_capacity`] gives.
+    /// Their order and any repeats make no difference, so all who have the keys get one root.
+    pub fn of_set(keys: &[PublicKey<C>]) -> Result<Self, Error> {
+        let slots = slots(keys.iter().map(|key| key.0));
+        let mut by_slot: Vec<_> = slots.iter().map(element_bytes).zip(keys).collect();
+        by_slot.sort_unstable_by_key(|&(slot, _)| slot);
+        by_slot.dedup_by_key(|&mut (slot, _)| slot);
+        let members: Vec<_> = by_slot.into_iter().map(|(_, &key)| key).collect();
+        Self::with_keys(Shape::for_capacity(members.len().max(1) as u128)?, &members)
     }
 }
 
-impl<C: Curve, S: Storage> Tree<C, S> {
+impl<C: KeyCurve, S: Storage> Tree<C, S> {
     /// The most replaced roots that a tree remembers.
     pub const MAX_OLD_ROOTS: u64 = records::MAX_OLD_ROOTS;
 
-    /// As [`new`](Tree::new), in storage that holds no tree yet.
-    pub fn create(
+    /// As [`with_keys`](Tree::with_keys), in storage that holds no tree yet.
+    pub fn create_with_keys(
+        storage: S,
+        shape: Shape,
+        keys: &[PublicKey<C>],
+    ) -> Result<Self, Error> {
+        Self::build(storage, shape, keys, PublicKey::bare_leaf)
+    }
+
+    fn build<M: Sync>(
         mut storage: S,
         shape: Shape,
-        members: &[impl Member<Curve = C>],
+        members: &[M],
+        leaf: fn(&M) -> Leaf<C>,
     ) -> Result<Self, Error> {
-        if Records::<C>::new(&storage).has_header()? {
+        if stored_header(&storage)?.is_some() {
             return Err(Error::TreeExists);
         }
         let mut update = Update::new(&storage, Header::empty(shape));
-        update.add(members)?;
+        update.add(members, leaf)?;
         let (header, mut changes) = update.finish(None)?;
         storage.commit(&mut changes)?;
         Ok(Self { storage, header })
@@ -136,7 +157,7 @@ impl<C: Curve, S: Storage> Tree<C, S> {
     ///
     /// Every node on the path is computed again, since a proof from a forged one would be invalid.
     pub fn path(&self, member: &PublicKey<C>) -> Result<Path<C>, Error> {
-        let (leaf, shape) = (slot(member.0).to_repr(), self.root().shape());
+        let (leaf, shape) = (slot_bytes(member.0), self.root().shape());
         let mut position = self.records().position(&leaf)?.ok_or(Error::NotAMember)?;
         let mut nodes = Vec::new();
         for height in 1..=shape.depth() {
@@ -157,12 +178,8 @@ impl<C: Curve, S: Storage> Tree<C, S> {
 
     /// Enrols members. They take the places of removed ones, latest removal first, and then fill the
     /// tree from the left. So adding back what was just removed restores the root.
-    pub fn add(
-        &mut self,
-        members: &[impl Member<Curve = C>],
-        now: SystemTime,
-    ) -> Result<(), Error> {
-        self.apply(now, |update| update.add(members))
+    pub fn add_keys(&mut self, keys: &[PublicKey<C>], now: SystemTime) -> Result<(), Error> {
+        self.apply(now, |update| update.add(keys, PublicKey::bare_leaf))
     }
 
     /// Empties these members' places. Nobody else moves.
@@ -171,18 +188,18 @@ impl<C: Curve, S: Storage> Tree<C, S> {
     }
 
     /// Puts `new` in the place of `old`, as one change.
-    pub fn replace(
+    pub fn replace_key(
         &mut self,
         old: &PublicKey<C>,
-        new: &impl Member<Curve = C>,
+        new: &PublicKey<C>,
         now: SystemTime,
     ) -> Result<(), Error> {
-        self.apply(now, |update| update.replace(old, new))
+        self.apply(now, |update| update.replace(old, new.bare_leaf()))
     }
 
-    /// The error that [`add`](Self::add) would give for these members, without changing anything.
-    pub fn check_add(&self, members: &[impl Member<Curve = C>]) -> Result<(), Error> {
-        Update::new(&self.storage, self.header).add(members)
+    /// The error that [`add_keys`](Self::add_keys) would give, without changing anything.
+    pub fn check_add_keys(&self, keys: &[PublicKey<C>]) -> Result<(), Error> {
+        Update::new(&self.storage, self.header).add(keys, PublicKey::bare_leaf)
     }
 
     /// The error that [`remove`](Self::remove) would give, without changing anything.
@@ -215,7 +232,7 @@ impl<C: Curve, S: Storage> Tree<C, S> {
     }
 }
 
-impl<C: Curve, S> fmt::Debug for Tree<C, S> {
+impl<C: KeyCurve, S> fmt::Debug for Tree<C, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Tree");
         fields

@@ -95,7 +95,11 @@ pub use transcript::{ProofReader, ProofWriter, TranscriptRead, TranscriptWrite};
 
 // Hidden items serve the workspace's own crates, and may change.
 #[doc(hidden)]
-pub use {keys::keygen_vk_from, sizes::Sizes};
+pub use {
+    keys::keygen_vk_from,
+    sizes::Sizes,
+    transcript::{Ours, Transcript},
+};
 
 /// A curve that this back end commits on: Pallas, Vesta, or the `Affine` of a curve in `curve_cycles`.
 /// A circuit's field is its scalars.

@@ -5,7 +5,7 @@ use std::ops::Neg;
 
 use ff::{Field, PrimeField};
 use group::CurveAffine;
-use subtle::Choice;
+use subtle::{Choice, ConditionallySelectable};
 
 use crate::{Parameters, Projective};
 
@@ -86,6 +86,15 @@ impl<P: Parameters> CurveAffine for Affine<P> {
 impl<P: Parameters> Default for Affine<P> {
     fn default() -> Self {
         Self::identity()
+    }
+}
+
+impl<P: Parameters> ConditionallySelectable for Affine<P> {
+    fn conditional_select(a: &Self, b: &Self, choice: Choice) -> Self {
+        Self {
+            x: P::Base::conditional_select(&a.x, &b.x, choice),
+            y: P::Base::conditional_select(&a.y, &b.y, choice),
+        }
     }
 }
 

@@ -1,32 +1,35 @@
 //! The gates alone, under `MockProver`. The link is tested with real proofs.
 
+use ff::PrimeField;
 use halo2_proofs::dev::MockProver;
+use halo2_proofs::plonk::Expression;
 
 use super::*;
-use crate::Vesta;
 use crate::curve::slot;
 use crate::proof::Blinded;
-use crate::testing::{key, members, on_both_curves, rng};
+use crate::testing::{key, members, on_both_curves, on_node_curves, rng};
+use crate::{Curve, Vesta};
 
+const BLIND_BITS: usize = Vesta::BLIND_BITS;
 const ARITY: usize = 5;
 
 /// A parent of four members and an empty slot, with the chain of `key(child)`.
-fn level<C: Curve>(child: usize) -> (Level<C>, C::Scalar) {
-    let mut slots: Vec<_> = members::<C::Other>(4)
+fn level<C: NodeCurve<Partner: Curve>>(child: usize) -> (Level<C>, C::Scalar) {
+    let mut slots: Vec<_> = members::<C::Partner>(4)
         .iter()
         .map(|key| slot(key.0))
         .collect();
     slots.resize(ARITY, C::Scalar::ZERO);
-    let blinded = Blinded::new(key::<C::Other>(child).public_key().0, &mut rng(0));
+    let blinded = Blinded::new(key::<C::Partner>(child).public_key().0, &mut rng(0));
     (Level::new(&slots, &blinded.chain), slot(blinded.point))
 }
 
 /// The report of every broken constraint.
-fn failures<C: Curve>(level: &Level<C>, public: C::Scalar) -> Vec<String> {
+fn failures<C: Curve + NodeCurve>(level: &Level<C>, public: C::Scalar) -> Vec<String> {
     let prover = MockProver::run(
         Level::<C>::k(ARITY),
         level,
-        vec![Level::<C>::instance(public)],
+        Level::<C>::instances(public, true),
     );
     let failures = prover.unwrap().verify().err().unwrap_or_default();
     failures.iter().map(ToString::to_string).collect()
@@ -43,7 +46,7 @@ fn assert_only_fails(gate: &str, level: &Level<Vesta>, public: pasta_curves::Fp)
 
 #[test]
 fn every_child_satisfies_the_circuit() {
-    fn check<C: Curve>() {
+    fn check<C: Curve + NodeCurve<Partner: Curve>>() {
         for child in 0..4 {
             let (level, public) = level::<C>(child);
             assert_eq!(failures(&level, public), [""; 0]);
@@ -115,37 +118,43 @@ fn each_gate_alone_stops_a_non_member() {
     }
 }
 
-/// At `a = 0` the polynomial is `t²z² − 20z − 20t`, with discriminant `80·(t³ + 5)`: a square
-/// times 5.
+/// `S₃(0, t, z)` has no root, since 0 is no point's x.
 #[test]
 fn no_chain_leaves_an_empty_slot() {
-    fn check<C: Curve>() {
-        let t = x(Bases::<C>::get().doublings[0]);
-        let at = |z: C::Base| {
-            let [a, t, z] = [C::Base::ZERO, t, z].map(Expression::Constant);
-            let polynomial = summation_polynomial(a, t, z);
-            polynomial.evaluate(
+    fn check<C: NodeCurve>() {
+        let mut meta = ConstraintSystem::default();
+        let t = x(Bases::<C::Partner>::get().doublings[0]);
+        let child = ChildCurve::<C>::configure(&mut meta);
+        let mut at = |z: C::Scalar| {
+            let [x, t, z] = [C::Scalar::ZERO, t, z].map(Expression::Constant);
+            let mut polynomial = None;
+            meta.create_gate("", |cells| {
+                [polynomial
+                    .insert(child.summation_polynomial(cells, x, t, z))
+                    .clone()]
+            });
+            // Above the leaves, the instances are zero.
+            polynomial.unwrap().evaluate(
                 &|c| c,
                 &|_| unreachable!(),
                 &|_| unreachable!(),
                 &|_| unreachable!(),
-                &|_| unreachable!(),
+                &|_| C::Scalar::ZERO,
                 &|a| -a,
                 &|a, b| a + b,
                 &|a, b| a * b,
                 &|a, b| a * b,
             )
         };
-        let (c, up, down) = (at(C::Base::ZERO), at(C::Base::ONE), at(-C::Base::ONE));
+        let (c, up, down) = (at(C::Scalar::ZERO), at(C::Scalar::ONE), at(-C::Scalar::ONE));
         let (a, b) = (
-            (up + down) * C::Base::TWO_INV - c,
-            (up - down) * C::Base::TWO_INV,
+            (up + down) * C::Scalar::TWO_INV - c,
+            (up - down) * C::Scalar::TWO_INV,
         );
-        assert!(bool::from(
-            (b.square() - C::Base::from(4) * a * c).sqrt().is_none()
-        ));
+        let discriminant = b.square() - C::Scalar::from(4) * a * c;
+        assert!(bool::from(discriminant.sqrt().is_none()));
     }
-    on_both_curves!(check);
+    on_node_curves!(check);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use bech32::primitives::decode::CheckedHrpstring;
 use bech32::{Bech32m, Fe32, Hrp};
 
 use crate::curve::check_curve;
-use crate::{Curve, Error, Kind, PublicKey};
+use crate::{Error, KeyCurve, Kind, PublicKey};
 
 const NAME: &str = "ctpub";
 /// The name, the separator, 55 characters for 34 bytes, and 6 for the checksum.
@@ -17,13 +17,13 @@ pub(super) fn is_claimed_by(text: &str) -> bool {
     start.is_some_and(|start| start.eq_ignore_ascii_case(NAME))
 }
 
-pub(super) fn encode<C: Curve>(key: &PublicKey<C>) -> String {
+pub(super) fn encode<C: KeyCurve>(key: &PublicKey<C>) -> String {
     let frame = [Kind::PublicKey.newest_version(), C::TAG];
     let data = [&frame[..], &key.to_bytes()].concat();
     bech32::encode::<Bech32m>(Hrp::parse_unchecked(NAME), &data).expect("it is short")
 }
 
-pub(super) fn decode<C: Curve>(text: &str) -> Result<PublicKey<C>, Error> {
+pub(super) fn decode<C: KeyCurve>(text: &str) -> Result<PublicKey<C>, Error> {
     let refuse = |cause: String| Kind::PublicKey.malformed(cause);
     // A phone capitalises the first letter, and the checksum does not depend on case.
     let text = text.to_ascii_lowercase();

@@ -9,29 +9,34 @@ use halo2_arith::parallel;
 
 use super::System;
 use super::half::{HalfProver, HalfVerifier, sumcheck, zkfft};
-use crate::{Curve, Error, Pallas, Shape, Vesta};
+use crate::curve::{Even, Helios, Odd, Secq256k1, Selene};
+use crate::{Error, KeyCurve, KeyKind, Pallas, Secp256k1, Shape, Vesta};
 
 /// Makes a half's key for an arity.
 type Make<T> = fn(usize) -> Result<Arc<T>, Error>;
 
-/// One for each curve. They are found by their type, so that a curve need not know how it is proved.
-pub(super) struct Makers([&'static (dyn Any + Sync); 2]);
+/// One for each curve of a cycle. They are found by their type, so that a curve need not know how it is proved.
+struct Makers([&'static (dyn Any + Sync); 2]);
 
 /// Only these statics may name the functions: generic code that did would compile Halo2 wherever it is
 /// used. A program that names only some of them, as the page does, holds none of the others' code.
 macro_rules! makers {
-    ($name:ident: $half:ident = $system:ident::$make:ident) => {
-        pub(super) static $name: Makers = Makers([
-            &($system::$make::<Vesta> as Make<dyn $half<Vesta>>),
-            &($system::$make::<Pallas> as Make<dyn $half<Pallas>>),
+    ($provers:ident, $verifiers:ident = $system:ident on $first:ty, $second:ty) => {
+        static $provers: Makers = Makers([
+            &($system::prover::<$first> as Make<dyn HalfProver<$first>>),
+            &($system::prover::<$second> as Make<dyn HalfProver<$second>>),
+        ]);
+        static $verifiers: Makers = Makers([
+            &($system::verifier::<$first> as Make<dyn HalfVerifier<$first>>),
+            &($system::verifier::<$second> as Make<dyn HalfVerifier<$second>>),
         ]);
     };
 }
 
-makers!(SUM_CHECK_PROVERS: HalfProver = sumcheck::prover);
-makers!(SUM_CHECK_VERIFIERS: HalfVerifier = sumcheck::verifier);
-makers!(ZKFFT_PROVERS: HalfProver = zkfft::prover);
-makers!(ZKFFT_VERIFIERS: HalfVerifier = zkfft::verifier);
+makers!(PASTA_PROVERS, PASTA_VERIFIERS = sumcheck on Vesta, Pallas);
+makers!(SECP256K1_PROVERS, SECP256K1_VERIFIERS = sumcheck on Secp256k1, Secq256k1);
+makers!(ED25519_PROVERS, ED25519_VERIFIERS = sumcheck on Helios, Selene);
+makers!(ZKFFT_PROVERS, ZKFFT_VERIFIERS = zkfft on Vesta, Pallas);
 
 impl Makers {
     fn make<T: ?Sized + 'static>(&self, arity: usize) -> Result<Arc<T>, Error> {
@@ -39,7 +44,7 @@ impl Makers {
             .0
             .iter()
             .find_map(|&entry| <dyn Any>::downcast_ref::<Make<T>>(entry));
-        found.expect("`Curve` is sealed, and each of its types is listed")(arity)
+        found.expect("they are those of the curve's cycle")(arity)
     }
 }
 
@@ -52,12 +57,11 @@ pub(super) struct Halves<Odd: ?Sized, Even: ?Sized> {
     pub(super) even: Option<AssertUnwindSafe<Arc<Even>>>,
 }
 
-pub(super) type ProvingKeys<C> = Halves<dyn HalfProver<<C as Curve>::Other>, dyn HalfProver<C>>;
-pub(super) type VerifyingKeys<C> =
-    Halves<dyn HalfVerifier<<C as Curve>::Other>, dyn HalfVerifier<C>>;
+pub(super) type ProvingKeys<C> = Halves<dyn HalfProver<Odd<C>>, dyn HalfProver<Even<C>>>;
+pub(super) type VerifyingKeys<C> = Halves<dyn HalfVerifier<Odd<C>>, dyn HalfVerifier<Even<C>>>;
 
 impl<Odd: ?Sized + Send + Sync + 'static, Even: ?Sized + Send + Sync + 'static> Halves<Odd, Even> {
-    pub(super) fn derive(shape: Shape, makers: &Makers) -> Result<Self, Error> {
+    fn derive(shape: Shape, makers: &Makers) -> Result<Self, Error> {
         let (odd, even) = parallel::join(
             || makers.make(shape.arity()),
             || (shape.depth() > 1).then(|| makers.make(shape.arity())),
@@ -73,17 +77,35 @@ impl<Odd: ?Sized + Send + Sync + 'static, Even: ?Sized + Send + Sync + 'static> 
     }
 }
 
-pub(super) fn verifying_keys<C: Curve>(
-    shape: Shape,
-    system: System,
-) -> Result<VerifyingKeys<C>, Error> {
-    match system {
-        System::SumCheck => Halves::derive(shape, &SUM_CHECK_VERIFIERS),
-        System::ZkFft => Halves::derive(shape, &ZKFFT_VERIFIERS),
+pub(super) fn sum_check_proving_keys<C: KeyCurve>(shape: Shape) -> Result<ProvingKeys<C>, Error> {
+    match C::KIND {
+        KeyKind::Ctree => Halves::derive(shape, &PASTA_PROVERS),
+        KeyKind::Secp256k1 => Halves::derive(shape, &SECP256K1_PROVERS),
+        KeyKind::Ed25519 => Halves::derive(shape, &ED25519_PROVERS),
     }
 }
 
-pub(super) fn verifying_keys_of<C: Curve>(keys: &ProvingKeys<C>) -> VerifyingKeys<C> {
+pub(super) fn zkfft_proving_keys<C: KeyCurve>(shape: Shape) -> Result<ProvingKeys<C>, Error> {
+    match C::KIND {
+        KeyKind::Ctree => Halves::derive(shape, &ZKFFT_PROVERS),
+        other => Err(Error::NoZkFft(other)),
+    }
+}
+
+pub(super) fn verifying_keys<C: KeyCurve>(
+    shape: Shape,
+    system: System,
+) -> Result<VerifyingKeys<C>, Error> {
+    match (system, C::KIND) {
+        (System::SumCheck, KeyKind::Ctree) => Halves::derive(shape, &PASTA_VERIFIERS),
+        (System::SumCheck, KeyKind::Secp256k1) => Halves::derive(shape, &SECP256K1_VERIFIERS),
+        (System::SumCheck, KeyKind::Ed25519) => Halves::derive(shape, &ED25519_VERIFIERS),
+        (System::ZkFft, KeyKind::Ctree) => Halves::derive(shape, &ZKFFT_VERIFIERS),
+        (System::ZkFft, other) => Err(Error::NoZkFft(other)),
+    }
+}
+
+pub(super) fn verifying_keys_of<C: KeyCurve>(keys: &ProvingKeys<C>) -> VerifyingKeys<C> {
     Halves::of(
         keys.odd.verifier(),
         keys.even.as_ref().map(|half| half.verifier()),

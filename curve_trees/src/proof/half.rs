@@ -10,19 +10,18 @@ use std::sync::Arc;
 
 use ff::{Field, FromUniformBytes};
 use halo2_proofs::committed::{self, Commitment, Opening};
-use halo2_proofs::transcript::{Challenge255, Transcript};
+use halo2_proofs::sumcheck::Transcript;
 use rand_chacha::ChaCha20Rng;
 
 use super::System;
-use super::blinding::Blinded;
+use crate::Error;
 use crate::circuit::Level;
-use crate::curve::slots;
+use crate::curve::NodeCurve;
 use crate::hash::Digest;
 use crate::node::Node;
-use crate::{Curve, Error};
 
 /// A proving key for one arity, in either system.
-pub(super) trait HalfProver<C: Curve>: Any + Send + Sync {
+pub(super) trait HalfProver<C: NodeCurve>: Any + Send + Sync {
     fn prove(
         &self,
         claims: &Claims<'_, C>,
@@ -34,7 +33,7 @@ pub(super) trait HalfProver<C: Curve>: Any + Send + Sync {
 }
 
 /// The matching verifying key.
-pub(super) trait HalfVerifier<C: Curve>: Send + Sync {
+pub(super) trait HalfVerifier<C: NodeCurve>: Send + Sync {
     fn accepts(&self, halves: &[Half<'_, C>]) -> Vec<bool>;
 
     fn key_digest(&self) -> [u8; 32];
@@ -44,17 +43,26 @@ pub(super) trait HalfVerifier<C: Curve>: Send + Sync {
 pub(super) type Half<'a, C> = (Claims<'a, C>, &'a [u8]);
 
 /// That each parent holds a child which, blinded, has the slot in its instance column.
-pub(super) struct Claims<'a, C: Curve> {
+pub(super) struct Claims<'a, C: NodeCurve> {
     digest: &'a Digest,
     parents: &'a [C],
-    instances: Vec<Vec<C::Scalar>>,
+    /// For each level, its columns.
+    instances: Vec<Vec<Vec<C::Scalar>>>,
 }
 
-impl<'a, C: Curve> Claims<'a, C> {
-    /// Child i belongs to parent i. One more at the end is the root, and is left out.
-    pub(super) fn new(digest: &'a Digest, parents: &'a [C], children: &[C::Other]) -> Self {
-        let slots = slots(children[..parents.len()].iter().copied());
-        let instances = slots.into_iter().map(Level::<C>::instance).collect();
+impl<'a, C: NodeCurve> Claims<'a, C> {
+    /// The children's slots are in their parents' order: any leaf's, and then the nodes'.
+    pub(super) fn new(
+        digest: &'a Digest,
+        parents: &'a [C],
+        leaf: Option<C::Scalar>,
+        nodes: Vec<C::Scalar>,
+    ) -> Self {
+        let of_leaf = leaf.map(|slot| Level::<C>::instances(slot, true));
+        let of_nodes = nodes
+            .into_iter()
+            .map(|slot| Level::<C>::instances(slot, false));
+        let instances = of_leaf.into_iter().chain(of_nodes).collect();
         Self {
             digest,
             parents,
@@ -64,8 +72,8 @@ impl<'a, C: Curve> Claims<'a, C> {
 
     /// Lends the instances in the shape that Halo2 takes.
     pub(super) fn with_instances<T>(&self, f: impl FnOnce(&[&[&[C::Scalar]]]) -> T) -> T {
-        let columns: Vec<_> = self.instances.iter().map(Vec::as_slice).collect();
-        f(&singly(&columns))
+        let levels = self.instances.iter().map(|columns| as_slices(columns));
+        f(&as_slices(&levels.collect::<Vec<_>>()))
     }
 
     pub(super) fn commitments(&self) -> Vec<Commitment<C>> {
@@ -76,37 +84,37 @@ impl<'a, C: Curve> Claims<'a, C> {
             .collect()
     }
 
-    pub(super) fn start<T: Transcript<C, Challenge255<C>>>(&self, mut transcript: T) -> T {
+    pub(super) fn start<Family, T: Transcript<C, Family>>(&self, mut transcript: T) -> T {
         let digest = C::Scalar::from_uniform_bytes(self.digest);
         transcript
-            .common_scalar(digest)
+            .absorb(digest)
             .expect("hashing a scalar cannot fail");
         transcript
     }
 }
 
 /// What the prover knows of one level.
-pub(super) struct Step<C: Curve> {
+pub(super) struct Step<C: NodeCurve> {
     pub(super) level: Level<C>,
     pub(super) opening: Opening<C::Scalar>,
 }
 
-impl<C: Curve> Step<C> {
+impl<C: NodeCurve> Step<C> {
     pub(super) fn new(
         arity: usize,
         parent: &Node<C>,
         blind: C::Scalar,
-        child: &Blinded<C::Other>,
+        chain: &[C::Scalar],
     ) -> Self {
         let mut slots = parent.slots.clone();
         slots.resize(arity, C::Scalar::ZERO);
         Self {
-            level: Level::new(&slots, &child.chain),
+            level: Level::new(&slots, chain),
             opening: Opening::with_blind(&slots, blind),
         }
     }
 
-    fn split(steps: Vec<Self>) -> (Vec<Level<C>>, Vec<Opening<C::Scalar>>) {
+    pub(super) fn split(steps: Vec<Self>) -> (Vec<Level<C>>, Vec<Opening<C::Scalar>>) {
         steps
             .into_iter()
             .map(|step| (step.level, step.opening))
@@ -125,16 +133,19 @@ fn verdicts(count: usize, outcome: Result<(), committed::Error>) -> Vec<bool> {
 }
 
 /// The bytes of a half for these many levels, without the key that knows it too.
-pub(super) fn half_len<C: Curve>(system: System, arity: usize, levels: usize) -> usize {
-    let elements = match system {
+pub(super) fn half_len<C: NodeCurve>(system: System, arity: usize, levels: usize) -> usize {
+    match system {
         _ if levels == 0 => 0,
-        System::SumCheck => sumcheck::elements::<C>(arity, levels),
-        System::ZkFft => zkfft::elements::<C>(arity, levels),
-    };
-    32 * elements
+        System::SumCheck => sumcheck::proof_len::<C>(arity, levels),
+        System::ZkFft => zkfft::proof_len::<C>(arity, levels),
+    }
 }
 
-/// Each level has one instance column and one committed vector.
+fn as_slices<T>(lists: &[Vec<T>]) -> Vec<&[T]> {
+    lists.iter().map(Vec::as_slice).collect()
+}
+
+/// Each level has one committed vector.
 pub(super) fn singly<T>(items: &[T]) -> Vec<&[T]> {
     items.chunks(1).collect()
 }

@@ -11,25 +11,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ff::{Field, FromUniformBytes, PrimeField};
+use ff::{Field, FromUniformBytes};
 use halo2_arith::{parallel, short_sums_vartime};
 use halo2_proofs::committed::Opening;
 use zeroize::Zeroizing;
 
-use crate::curve::Bases;
+use crate::curve::{Bases, element_bytes};
 use crate::encoding::{Decoder, Encoder};
 use crate::hash::{Digest, hash, stream};
 use crate::nullifier::Scope;
-use crate::{Curve, Error};
+use crate::{Error, KeyCurve};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct LeafProof<C: Curve> {
+pub(super) struct LeafProof<C: KeyCurve> {
     pub(super) challenge: C::Scalar,
     /// For k, for each attribute, and for δ.
     pub(super) responses: Vec<C::Scalar>,
 }
 
-impl<C: Curve> LeafProof<C> {
+impl<C: KeyCurve> LeafProof<C> {
     /// Runs in constant time. `seal` must cover `Ĉ`, the scope and the nullifier.
     pub(super) fn new(
         seal: &Digest,
@@ -40,22 +40,16 @@ impl<C: Curve> LeafProof<C> {
         // The masks depend on all that the challenge does, so no two challenges share them, and
         // on the secrets, of which δ is fresh.
         let (key, blind) = (
-            Zeroizing::new(opening.values()[0].to_repr()),
+            Zeroizing::new(element_bytes(&opening.values()[0])),
             opening.blind(),
         );
-        let mut rng = stream("leaf masks", [&key[..], &blind.to_repr(), seal]);
+        let mut rng = stream("leaf masks", [&key[..], &element_bytes(&blind), seal]);
         let mut responses: Vec<_> = (0..=bases.len())
             .map(|_| C::Scalar::random(&mut rng))
             .collect();
-        let mask: C::Curve = with_blinding_base(bases)
-            .zip(&responses)
-            .map(|(base, a)| base * a)
-            .sum();
-        let challenge = challenge::<C>(
-            seal,
-            mask.into(),
-            nullifier.map(|n| (n * responses[0]).into()),
-        );
+        let mask = C::secret_sum(&Vec::from_iter(with_blinding_base(bases)), &responses);
+        let second_mask = nullifier.map(|n| C::secret_sum(&[n], &responses[..1]));
+        let challenge = challenge::<C>(seal, mask, second_mask);
         for (response, secret) in responses
             .iter_mut()
             .zip(opening.values().iter().chain([&blind]))
@@ -75,7 +69,7 @@ impl<C: Curve> LeafProof<C> {
     pub(super) fn write(&self, encoder: &mut Encoder) {
         encoder.number::<1>(self.attributes());
         for scalar in [&self.challenge].into_iter().chain(&self.responses) {
-            encoder.put(&scalar.to_repr());
+            encoder.put(&element_bytes(scalar));
         }
     }
 
@@ -92,7 +86,7 @@ impl<C: Curve> LeafProof<C> {
 }
 
 /// A proof, and what it should show.
-pub(super) struct LeafClaim<'a, C: Curve> {
+pub(super) struct LeafClaim<'a, C: KeyCurve> {
     pub(super) proof: &'a LeafProof<C>,
     pub(super) seal: Digest,
     pub(super) leaf: C,
@@ -101,7 +95,7 @@ pub(super) struct LeafClaim<'a, C: Curve> {
 }
 
 /// Which proofs open their leaves. Each must have a response for every base and for δ.
-pub(super) fn check_leaves<C: Curve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -> Vec<bool> {
+pub(super) fn check_leaves<C: KeyCurve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -> Vec<bool> {
     let (masks, second_masks) = parallel::join(|| masks(bases, claims), || second_masks(claims));
     let mut second_masks = second_masks.into_iter();
     let verdict = |(claim, mask): (&LeafClaim<'_, C>, C)| {
@@ -112,7 +106,7 @@ pub(super) fn check_leaves<C: Curve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -
 }
 
 /// R for each claim.
-fn masks<C: Curve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -> Vec<C> {
+fn masks<C: KeyCurve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -> Vec<C> {
     let bases: Vec<_> = with_blinding_base(bases).collect();
     short_sums_vartime(claims.len(), bases.len() + 1, |i, t| {
         let LeafClaim { proof, leaf, .. } = claims[i];
@@ -123,7 +117,7 @@ fn masks<C: Curve>(bases: &[C], claims: &[LeafClaim<'_, C>]) -> Vec<C> {
 }
 
 /// R' for each claim that has a nullifier.
-fn second_masks<C: Curve>(claims: &[LeafClaim<'_, C>]) -> Vec<C> {
+fn second_masks<C: KeyCurve>(claims: &[LeafClaim<'_, C>]) -> Vec<C> {
     let scoped = claims
         .iter()
         .filter_map(|claim| Some((claim.proof, claim.nullifier?)));
@@ -139,13 +133,16 @@ fn second_masks<C: Curve>(claims: &[LeafClaim<'_, C>]) -> Vec<C> {
     })
 }
 
-fn with_blinding_base<C: Curve>(bases: &[C]) -> impl Iterator<Item = C> {
+fn with_blinding_base<C: KeyCurve>(bases: &[C]) -> impl Iterator<Item = C> {
     bases.iter().copied().chain([Bases::<C>::get().blinding])
 }
 
-pub(super) fn challenge<C: Curve>(seal: &Digest, mask: C, second_mask: Option<C>) -> C::Scalar {
-    let masks: Vec<_> = [mask].iter().chain(&second_mask).map(C::to_bytes).collect();
-    C::Scalar::from_uniform_bytes(&hash("leaf challenge", [seal, masks.as_flattened()]))
+pub(super) fn challenge<C: KeyCurve>(seal: &Digest, mask: C, second_mask: Option<C>) -> C::Scalar {
+    let mut masks = Vec::new();
+    for point in [mask].iter().chain(&second_mask) {
+        masks.extend(point.to_bytes().as_ref());
+    }
+    C::Scalar::from_uniform_bytes(&hash("leaf challenge", [seal, &masks[..]]))
 }
 
 #[cfg(test)]

@@ -3,31 +3,29 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ff::{Field, PrimeField};
+use ff::Field;
 use halo2_arith::parallel;
 use halo2_proofs::committed::Opening;
 use rand_chacha::ChaCha20Rng;
 use rand_core::CryptoRng;
 use zeroize::Zeroizing;
 
-use super::backend::{
-    Halves, Makers, ProvingKeys, SUM_CHECK_PROVERS, ZKFFT_PROVERS, verifying_keys_of,
-};
+use super::backend::{ProvingKeys, sum_check_proving_keys, verifying_keys_of, zkfft_proving_keys};
 use super::blinding::Blinded;
 use super::half::Step;
 use super::leaf::LeafProof;
 use super::system::{Version, purpose};
 use super::{Points, Proof, Statement, System, Verifier};
 use crate::attributes::unblinded;
-use crate::curve::{leaf_generators, slot};
+use crate::curve::{Even, NodeCurve, Odd, TreeCurve, leaf_generators};
 use crate::hash::{Digest, hash, stream};
-use crate::node::Node;
+use crate::node::{Node, slot_bytes};
 use crate::nullifier::Scope;
-use crate::{Context, Curve, Error, LeafOpening, Path, SecretKey, Shape, Vesta};
+use crate::{Context, Curve, Error, KeyCurve, LeafOpening, Path, SecretKey, Shape, Vesta};
 
 /// The proving keys for every tree of one shape, in one [`System`]. Clones share them.
 #[derive(Clone)]
-pub struct Prover<C: Curve = Vesta> {
+pub struct Prover<C: KeyCurve = Vesta> {
     shape: Shape,
     leaf_bases: Vec<C>,
     system: System,
@@ -35,15 +33,15 @@ pub struct Prover<C: Curve = Vesta> {
 }
 
 /// A blinded path, and what its two halves are proved from.
-pub(super) struct Witness<C: Curve> {
+pub(super) struct Witness<C: KeyCurve> {
     pub(super) points: Points<C>,
     pub(super) leaf_blind: C::Scalar,
-    pub(super) odd: Vec<Step<C::Other>>,
-    pub(super) even: Vec<Step<C>>,
+    pub(super) odd: Vec<Step<Odd<C>>>,
+    pub(super) even: Vec<Step<Even<C>>>,
 }
 
 /// A proof that lacks its two halves and the leaf's proof, which signs them.
-pub(super) struct Draft<C: Curve> {
+pub(super) struct Draft<C: KeyCurve> {
     seed: Zeroizing<Digest>,
     statement: Statement<C>,
     version: Version,
@@ -53,29 +51,34 @@ pub(super) struct Draft<C: Curve> {
 }
 
 /// A draft, and what its odd and even halves are proved from.
-pub(super) type Drafted<C> = (Draft<C>, Vec<Step<<C as Curve>::Other>>, Vec<Step<C>>);
+pub(super) type Drafted<C> = (Draft<C>, Vec<Step<Odd<C>>>, Vec<Step<Even<C>>>);
 
-impl<C: Curve> Prover<C> {
+impl<C: KeyCurve> Prover<C> {
     /// Derives the default system's keys from the shape alone. Keep them for later proofs.
     pub fn new(shape: Shape) -> Result<Self, Error> {
-        Self::derive(shape, System::SumCheck, &SUM_CHECK_PROVERS)
+        let keys = sum_check_proving_keys::<C>(shape)?;
+        Ok(Self::with_keys(shape, System::SumCheck, keys))
     }
 
-    /// As [`new`](Self::new), for proofs in this system.
+    /// As [`new`](Self::new), for proofs in this system. zkFFT is for ctree's own keys alone.
     pub fn with_system(shape: Shape, system: System) -> Result<Self, Error> {
         match system {
             System::SumCheck => Self::new(shape),
-            System::ZkFft => Self::derive(shape, system, &ZKFFT_PROVERS),
+            System::ZkFft => Ok(Self::with_keys(
+                shape,
+                system,
+                zkfft_proving_keys::<C>(shape)?,
+            )),
         }
     }
 
-    fn derive(shape: Shape, system: System, makers: &Makers) -> Result<Self, Error> {
-        Ok(Self {
+    fn with_keys(shape: Shape, system: System, keys: ProvingKeys<C>) -> Self {
+        Self {
             shape,
             leaf_bases: leaf_generators(shape.attributes()),
             system,
-            keys: Arc::new(Halves::derive(shape, makers)?),
-        })
+            keys: Arc::new(keys),
+        }
     }
 
     /// The verifier for the same shape, without deriving this system's keys again.
@@ -96,9 +99,11 @@ impl<C: Curve> Prover<C> {
         context: impl Into<Context<'a>>,
         rng: impl CryptoRng,
     ) -> Result<Proof<C>, Error> {
-        Ok(self.prove_with_attributes(path, key, &[], context, rng)?.0)
+        Ok(self.prove_leaf(path, key, None, context.into(), rng)?.0)
     }
+}
 
+impl<C: Curve> Prover<C> {
     /// As [`prove_with_blinded_attributes`](Self::prove_with_blinded_attributes), for a leaf that
     /// has no blind.
     pub fn prove_with_attributes<'a>(
@@ -120,11 +125,24 @@ impl<C: Curve> Prover<C> {
         key: &SecretKey<C>,
         attributes: &Opening<C::Scalar>,
         context: impl Into<Context<'a>>,
+        rng: impl CryptoRng,
+    ) -> Result<(Proof<C>, LeafOpening<C>), Error> {
+        self.prove_leaf(path, key, Some(attributes), context.into(), rng)
+    }
+}
+
+impl<C: KeyCurve> Prover<C> {
+    fn prove_leaf(
+        &self,
+        path: &Path<C>,
+        key: &SecretKey<C>,
+        attributes: Option<&Opening<C::Scalar>>,
+        context: Context<'_>,
         mut rng: impl CryptoRng,
     ) -> Result<(Proof<C>, LeafOpening<C>), Error> {
         let mut fresh = Zeroizing::new([0; 32]);
         rng.fill_bytes(&mut *fresh);
-        let (draft, odd, even) = self.draft(path, key, attributes, context.into(), &fresh)?;
+        let (draft, odd, even) = self.draft(path, key, attributes, context, &fresh)?;
         let (odd, even) = parallel::join(
             || self.prove_odd(&draft, odd),
             || self.prove_even(&draft, even),
@@ -137,17 +155,19 @@ impl<C: Curve> Prover<C> {
         &self,
         path: &Path<C>,
         key: &SecretKey<C>,
-        attributes: &Opening<C::Scalar>,
+        attributes: Option<&Opening<C::Scalar>>,
         context: Context<'_>,
         fresh: &[u8; 32],
     ) -> Result<Drafted<C>, Error> {
         let root = path.root();
         root.shape().check_is(self.shape)?;
-        let (expected, actual) = (self.shape.attributes(), attributes.values().len());
+        let values = attributes.map_or(&[][..], Opening::values);
+        let (expected, actual) = (self.shape.attributes(), values.len());
         if expected != actual {
             return Err(Error::WrongAttributeCount { expected, actual });
         }
-        let member = key.public_key().with_blinded_attributes(attributes)?;
+        let public = key.public_key();
+        let member = attributes.map_or(Ok(public), |attributes| public.plus(attributes))?;
         if !path.contains(&member) {
             return Err(Error::NotAMember);
         }
@@ -157,7 +177,7 @@ impl<C: Curve> Prover<C> {
         // With the key and the statement mixed in, even a broken `rng` gives away neither the
         // key nor the member.
         let secret = key.to_repr();
-        let leaf_slot = slot(leaf).to_repr();
+        let leaf_slot = slot_bytes(leaf);
         let path_bytes = path.to_bytes();
         let parts = [
             fresh,
@@ -176,9 +196,10 @@ impl<C: Curve> Prover<C> {
             .transpose()?;
         witness.points.nullifier = nullifier;
         let statement = Statement::new(self.system, &root, &witness.points, context);
-        let mut entries = [&[*key.scalar()], attributes.values()].concat();
+        let mut entries = [&[*key.scalar()], values].concat();
         // Ĉ = leaf + δ·H, and the leaf has r·H of its own.
-        let opening = Opening::with_blind(&entries, attributes.blind() + witness.leaf_blind);
+        let own_blind = attributes.map_or(C::Scalar::ZERO, Opening::blind);
+        let opening = Opening::with_blind(&entries, own_blind + witness.leaf_blind);
         // The opening wipes its own copy of the key.
         entries[0] = C::Scalar::ZERO;
         std::hint::black_box(&entries);
@@ -196,7 +217,7 @@ impl<C: Curve> Prover<C> {
     pub(super) fn prove_odd(
         &self,
         draft: &Draft<C>,
-        steps: Vec<Step<C::Other>>,
+        steps: Vec<Step<Odd<C>>>,
     ) -> Result<Vec<u8>, Error> {
         let claims = draft.statement.odd_claims();
         self.keys.odd.prove(&claims, steps, draft.rng("odd half"))
@@ -205,7 +226,7 @@ impl<C: Curve> Prover<C> {
     pub(super) fn prove_even(
         &self,
         draft: &Draft<C>,
-        steps: Vec<Step<C>>,
+        steps: Vec<Step<Even<C>>>,
     ) -> Result<Vec<u8>, Error> {
         let Some(half) = &self.keys.even else {
             return Ok(Vec::new());
@@ -235,13 +256,13 @@ impl<C: Curve> Prover<C> {
     }
 }
 
-impl<C: Curve> Draft<C> {
+impl<C: KeyCurve> Draft<C> {
     fn rng(&self, purpose: &str) -> ChaCha20Rng {
         stream(purpose, [&self.seed[..], &self.statement.digest])
     }
 }
 
-impl<C: Curve> fmt::Debug for Prover<C> {
+impl<C: KeyCurve> fmt::Debug for Prover<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Prover")
             .field("shape", &self.shape)
@@ -250,46 +271,51 @@ impl<C: Curve> fmt::Debug for Prover<C> {
     }
 }
 
-impl<C: Curve> Witness<C> {
+impl<C: KeyCurve> Witness<C> {
     pub(super) fn new(path: &Path<C>, leaf: C, rng: &mut impl CryptoRng) -> Self {
-        // Each list has one child for each parent on the other curve, which leaves out the root.
-        let even = [leaf]
-            .into_iter()
-            .chain(path.even.iter().map(|node| node.point));
-        let even: Vec<_> = even
-            .take(path.odd.len())
-            .map(|point| Blinded::new(point, rng))
-            .collect();
-        let odd = path.odd[..path.even.len()].iter();
-        let odd: Vec<_> = odd.map(|node| Blinded::new(node.point, rng)).collect();
+        // Only the root stays as it is.
+        let leaf = Blinded::new(leaf, rng);
+        let even = blinded(&path.even[..path.odd.len() - 1], rng);
+        let odd = blinded(&path.odd[..path.even.len()], rng);
 
         let arity = path.root().shape().arity();
+        let under_odd = [&leaf.chain[..]].into_iter().chain(chains(&even));
         Self {
             points: Points {
-                even: even.iter().map(|blinded| blinded.point).collect(),
+                leaf: leaf.point,
                 odd: odd.iter().map(|blinded| blinded.point).collect(),
+                even: even.iter().map(|blinded| blinded.point).collect(),
                 nullifier: None,
             },
-            leaf_blind: even[0].blind,
-            odd: steps(arity, &path.odd, &odd, &even),
-            even: steps(arity, &path.even, &even[1..], &odd),
+            leaf_blind: leaf.blind,
+            odd: steps(arity, &path.odd, &odd, under_odd),
+            even: steps(arity, &path.even, &even, chains(&odd)),
         }
     }
 }
 
+fn blinded<C: NodeCurve>(nodes: &[Node<C>], rng: &mut impl CryptoRng) -> Vec<Blinded<C>> {
+    let points = nodes.iter().map(|node| node.point);
+    points.map(|point| Blinded::new(point, rng)).collect()
+}
+
+fn chains<C: TreeCurve>(children: &[Blinded<C>]) -> impl Iterator<Item = &[C::Coordinate]> {
+    children.iter().map(|child| &child.chain[..])
+}
+
 /// A parent that is missing from `blinded` is the root, whose blind is zero.
-fn steps<C: Curve>(
+fn steps<'a, C: NodeCurve>(
     arity: usize,
     parents: &[Node<C>],
     blinded: &[Blinded<C>],
-    children: &[Blinded<C::Other>],
+    chains: impl Iterator<Item = &'a [C::Scalar]>,
 ) -> Vec<Step<C>> {
     let blinds = blinded
         .iter()
         .map(|parent| parent.blind)
         .chain([C::Scalar::ZERO]);
-    let levels = parents.iter().zip(blinds).zip(children);
+    let levels = parents.iter().zip(blinds).zip(chains);
     levels
-        .map(|((parent, blind), child)| Step::new(arity, parent, blind, child))
+        .map(|((parent, blind), chain)| Step::new(arity, parent, blind, chain))
         .collect()
 }

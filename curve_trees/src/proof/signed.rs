@@ -6,8 +6,8 @@ use super::half::half_len;
 use super::leaf::{LeafClaim, check_leaves};
 use super::system::Version;
 use super::{Proof, Statement};
-use crate::curve::leaf_generators;
-use crate::{Context, Curve, Error, Root, Shape};
+use crate::curve::{Even, Odd, leaf_generators};
+use crate::{Context, Error, KeyCurve, Root, Shape};
 
 pub(super) const WRONG_SHAPE: &str = "the proof is for a tree of another shape";
 pub(super) const WRONG_ROOT: &str = "the proof is for another root";
@@ -17,7 +17,7 @@ pub(super) const WRONG_STATEMENT: &str =
     "the proof is for another message or scope, or it was altered";
 pub(super) const NOT_IN_TREE: &str = "the proof does not lead from its key to the root";
 
-impl<C: Curve> Proof<C> {
+impl<C: KeyCurve> Proof<C> {
     /// Gives [`Verifier::verify`](crate::Verifier::verify)'s error for a proof that is malformed, altered
     /// or for another statement, without a verifier. The keys of a wide shape take seconds to derive.
     ///
@@ -38,14 +38,14 @@ impl<C: Curve> Proof<C> {
 
     /// Whether both halves have the right length.
     pub(super) fn has_halves_for(&self, shape: Shape) -> bool {
-        let odd_len = half_len::<C::Other>(self.system(), shape.arity(), shape.depth().div_ceil(2));
-        let even_len = half_len::<C>(self.system(), shape.arity(), shape.depth() / 2);
+        let odd_len = half_len::<Odd<C>>(self.system(), shape.arity(), shape.depth().div_ceil(2));
+        let even_len = half_len::<Even<C>>(self.system(), shape.arity(), shape.depth() / 2);
         self.odd.len() == odd_len && self.even.len() == even_len
     }
 }
 
 /// Checks everything but the two halves.
-pub(super) fn signed_statements<C: Curve>(
+pub(super) fn signed_statements<C: KeyCurve>(
     shape: Shape,
     leaf_bases: &[C],
     proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
@@ -81,7 +81,7 @@ pub(super) fn signed_statements<C: Curve>(
 }
 
 /// What a proof claims, if it is of the right form.
-fn statement<C: Curve>(
+fn statement<C: KeyCurve>(
     shape: Shape,
     root: &Root<C>,
     context: Context<'_>,

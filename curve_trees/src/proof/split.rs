@@ -6,13 +6,12 @@
 use std::fmt;
 
 use super::prover::{Draft, Drafted};
-use crate::attributes::unblinded;
-use crate::{Context, Curve, Error, Kind, Path, Proof, Prover, SecretKey};
+use crate::{Context, Error, KeyCurve, Kind, Path, Proof, Prover, SecretKey};
 
 /// The arguments of [`Prover::prove`].
 #[expect(missing_debug_implementations, reason = "it holds secrets")]
 #[allow(missing_docs, reason = "they are named as the arguments are")]
-pub struct Job<'a, C: Curve> {
+pub struct Job<'a, C: KeyCurve> {
     pub path: &'a Path<C>,
     pub key: &'a SecretKey<C>,
     pub context: Context<'a>,
@@ -21,12 +20,12 @@ pub struct Job<'a, C: Curve> {
 }
 
 /// A proof that waits for its even half.
-pub struct Unfinished<C: Curve> {
+pub struct Unfinished<C: KeyCurve> {
     draft: Draft<C>,
     odd: Vec<u8>,
 }
 
-impl<C: Curve> Job<'_, C> {
+impl<C: KeyCurve> Job<'_, C> {
     /// The second thread's share.
     pub fn even_half(&self, prover: &Prover<C>) -> Result<Vec<u8>, Error> {
         let (draft, _, steps) = self.draft(prover)?;
@@ -41,12 +40,11 @@ impl<C: Curve> Job<'_, C> {
     }
 
     fn draft(&self, prover: &Prover<C>) -> Result<Drafted<C>, Error> {
-        let attributes = unblinded(&[]);
-        prover.draft(self.path, self.key, &attributes, self.context, self.seed)
+        prover.draft(self.path, self.key, None, self.context, self.seed)
     }
 }
 
-impl<C: Curve> Unfinished<C> {
+impl<C: KeyCurve> Unfinished<C> {
     /// The half of another job gives an invalid proof.
     pub fn finish(self, prover: &Prover<C>, even_half: Vec<u8>) -> Result<Proof<C>, Error> {
         if even_half.len() > usize::from(u16::MAX) {
@@ -56,7 +54,7 @@ impl<C: Curve> Unfinished<C> {
     }
 }
 
-impl<C: Curve> fmt::Debug for Unfinished<C> {
+impl<C: KeyCurve> fmt::Debug for Unfinished<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Unfinished").finish_non_exhaustive()
     }

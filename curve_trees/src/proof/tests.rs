@@ -1,6 +1,7 @@
 //! Cheating provers. Each makes real proofs from a false witness, and signs them with a key that
 //! it does hold, so that only the check under test stands in its way. Each runs in both systems.
 
+mod existing_keys;
 mod false_witness;
 mod messages;
 mod precheck;
@@ -12,12 +13,12 @@ use std::any::Any;
 use std::sync::LazyLock;
 
 use ff::Field;
-use group::Group;
+use group::{Curve as _, Group};
 use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
 use halo2_proofs::committed::{self, Opening};
 use halo2_proofs::plonk::{self, Circuit, ConstraintSystem};
-use halo2_proofs::sumcheck::{self, ProofWriter};
-use halo2_proofs::transcript::Blake2bWrite;
+use halo2_proofs::sumcheck::{self, Ours, ProofWriter};
+use halo2_proofs::transcript::{Blake2bWrite, Challenge255};
 use pasta_curves::{Fp, Fq};
 
 use super::backend::VerifyingKeys;
@@ -26,11 +27,12 @@ use super::prover::Witness;
 use super::signed::{NOT_IN_TREE, WRONG_ROOT, WRONG_SHAPE, WRONG_STATEMENT};
 use super::*;
 use crate::circuit::{Config, Level};
-use crate::curve::{BLIND_BITS, Bases, leaf_generators, slot};
+use crate::curve::{Bases, NodeCurve, TreeCurve, leaf_generators, slot};
 use crate::node::Node;
 use crate::testing::{key, members, rng, tree};
-use crate::{Pallas, Path, PublicKey, SecretKey, Tree};
+use crate::{Curve, Pallas, Path, PublicKey, SecretKey, Tree};
 
+const BLIND_BITS: usize = Vesta::BLIND_BITS;
 const ARITY: usize = 3;
 const MESSAGE: &[u8] = b"message";
 /// The last leaf's parent has two members and an empty slot.
@@ -64,9 +66,9 @@ static DEPTH_3: LazyLock<[Setup; 2]> = LazyLock::new(|| {
 });
 
 /// A level, and perhaps one more value in the committed column, just past the vector's rows.
-struct Padded<C: Curve>(Level<C>, Option<C::Scalar>);
+struct Padded<C: NodeCurve>(Level<C>, Option<C::Scalar>);
 
-impl<C: Curve> Circuit<C::Scalar> for Padded<C> {
+impl<C: NodeCurve> Circuit<C::Scalar> for Padded<C> {
     type Config = Config;
     type FloorPlanner = SimpleFloorPlanner;
 
@@ -102,7 +104,35 @@ impl<C: Curve> Circuit<C::Scalar> for Padded<C> {
     }
 }
 
-fn unchecked_half<C: Curve>(
+/// `None` if the key is of the other system.
+fn unchecked_sum_check<C: NodeCurve>(
+    half: &dyn HalfProver<C>,
+    claims: &Claims<'_, C>,
+    levels: &[impl Circuit<C::Scalar> + Sync],
+    openings: &[&[Opening<C::Scalar>]],
+) -> Option<Vec<u8>> {
+    let pk = (half as &dyn Any).downcast_ref()?;
+    let (parents, mut writer) = (
+        claims.commitments(),
+        claims.start::<Ours, _>(ProofWriter::new()),
+    );
+    let parents = singly(&parents);
+    let written = claims.with_instances(|instances| {
+        sumcheck::create_proof_unchecked(
+            pk,
+            levels,
+            instances,
+            openings,
+            &parents,
+            rng(5),
+            &mut writer,
+        )
+    });
+    written.unwrap();
+    Some(writer.finalize())
+}
+
+fn unchecked_half<C: Curve + NodeCurve>(
     half: &dyn HalfProver<C>,
     claims: &Claims<'_, C>,
     steps: Vec<Step<C>>,
@@ -110,28 +140,16 @@ fn unchecked_half<C: Curve>(
 ) -> Vec<u8> {
     let split = |step: Step<C>| (Padded(step.level, padding), step.opening);
     let (levels, openings): (Vec<_>, Vec<_>) = steps.into_iter().map(split).unzip();
-    let parents = claims.commitments();
-    let (parents, openings) = (singly(&parents), singly(&openings));
-    let half: &dyn Any = half;
-    claims.with_instances(|instances| match half.downcast_ref() {
-        Some(pk) => {
-            let mut writer = claims.start(ProofWriter::new());
-            sumcheck::create_proof_unchecked(
-                pk,
-                &levels,
-                instances,
-                &openings,
-                &parents,
-                rng(5),
-                &mut writer,
-            )
-            .unwrap();
-            writer.finalize()
-        }
-        None => {
-            let zkfft::Key { params, key } = half.downcast_ref().unwrap();
-            let parents: Vec<_> = parents.iter().map(|list| list.to_vec()).collect();
-            let mut writer = claims.start(Blake2bWrite::init(Vec::new()));
+    let openings = singly(&openings);
+    unchecked_sum_check(half, claims, &levels, &openings).unwrap_or_else(|| {
+        let zkfft::Key { params, key } = (half as &dyn Any).downcast_ref().unwrap();
+        let parents: Vec<_> = claims
+            .commitments()
+            .into_iter()
+            .map(|parent| vec![parent])
+            .collect();
+        let mut writer = claims.start(Blake2bWrite::<_, C, Challenge255<C>>::init(Vec::new()));
+        let written = claims.with_instances(|instances| {
             committed::create_proof_unchecked(
                 params,
                 key,
@@ -142,15 +160,15 @@ fn unchecked_half<C: Curve>(
                 rng(5),
                 &mut writer,
             )
-            .unwrap();
-            writer.finalize()
-        }
+        });
+        written.unwrap();
+        writer.finalize()
     })
 }
 
 impl Setup {
     fn keys(&self) -> &VerifyingKeys<Vesta> {
-        self.verifier.keys(self.system)
+        self.verifier.keys(self.system).unwrap()
     }
 
     /// The honest witness, but from the leaf of `key(i)`.
@@ -219,18 +237,23 @@ impl Setup {
     }
 }
 
-fn sign(seal: &Digest, key: &SecretKey, blind: Fp, nullifier: Option<Vesta>) -> LeafProof<Vesta> {
+fn sign<C: KeyCurve>(
+    seal: &Digest,
+    key: &SecretKey<C>,
+    blind: C::Scalar,
+    nullifier: Option<C>,
+) -> LeafProof<C> {
     let opening = Opening::with_blind(&[*key.scalar()], blind);
     LeafProof::new(seal, &leaf_generators(0), &opening, nullifier)
 }
 
-impl<C: Curve> dyn HalfVerifier<C> {
+impl<C: NodeCurve> dyn HalfVerifier<C> {
     fn accepts_one(&self, claims: Claims<'_, C>, proof: &[u8]) -> bool {
         self.accepts(&[(claims, proof)])[0]
     }
 }
 
-fn cause(result: Result<Verified, Error>) -> Option<&'static str> {
+fn cause<C: KeyCurve>(result: Result<Verified<C>, Error>) -> Option<&'static str> {
     match result {
         Ok(_) => None,
         Err(Error::InvalidProof(cause)) => Some(cause),
@@ -238,8 +261,8 @@ fn cause(result: Result<Verified, Error>) -> Option<&'static str> {
     }
 }
 
-fn mirror<C: Curve>(point: C) -> C {
-    (-Bases::<C>::get().offset.to_curve().double() - point).into()
+fn mirror<C: TreeCurve>(point: C) -> C {
+    (-Bases::<C>::get().offset.to_curve().double() - point).to_affine()
 }
 
 #[test]
@@ -258,7 +281,7 @@ fn the_blinds_depend_on_the_key_and_the_path() {
     for s in &*DEPTH_3 {
         let blinding = |path: &Path, i| {
             let proof = s.prover.prove(path, &key(i), MESSAGE, rng(0)).unwrap();
-            proof.points.even[0] - key::<Vesta>(i).public_key().0
+            proof.points.leaf - key::<Vesta>(i).public_key().0
         };
         let grown = tree::<Vesta>(ARITY, 3, MEMBERS + 4)
             .path(&key(MEMBER).public_key())

@@ -12,7 +12,7 @@ use super::signed::{NOT_IN_TREE, signed_statements};
 use super::{Proof, Statement, System};
 use crate::curve::leaf_generators;
 use crate::hash::{Digest, hash};
-use crate::{Context, Curve, Error, Nullifier, Root, Shape, Vesta, attributes};
+use crate::{Context, Curve, Error, KeyCurve, Nullifier, Root, Shape, Vesta, attributes};
 
 /// A batch is checked in parts of about these many levels, each of which holds some 25 kB meanwhile.
 const LEVELS_AT_ONCE: usize = 1024;
@@ -22,7 +22,7 @@ const SYSTEMS: [System; 2] = [System::SumCheck, System::ZkFft];
 /// The verifying keys for every tree of one shape. It takes proofs of either [`System`], and clones
 /// share its keys. To take only one system's, check [`Proof::system`] first.
 #[derive(Clone)]
-pub struct Verifier<C: Curve = Vesta> {
+pub struct Verifier<C: KeyCurve = Vesta> {
     shape: Shape,
     leaf_bases: Vec<C>,
     /// For each system, once they have been needed.
@@ -31,18 +31,20 @@ pub struct Verifier<C: Curve = Vesta> {
 
 /// What a valid proof shows besides membership.
 #[derive(Clone, Debug)]
-pub struct Verified<C: Curve = Vesta> {
+pub struct Verified<C: KeyCurve = Vesta> {
     nullifier: Option<Nullifier>,
     leaf: C,
     digest: Digest,
 }
 
-impl<C: Curve> Verified<C> {
+impl<C: KeyCurve> Verified<C> {
     /// The member's nullifier, if the proof has a scope. Refuse one that you have seen before.
     pub fn nullifier(&self) -> Option<Nullifier> {
         self.nullifier
     }
+}
 
+impl<C: Curve> Verified<C> {
     /// A fresh commitment to the member's key and attributes, for a circuit that loads them under
     /// [`LEAF_LABEL`](crate::LEAF_LABEL).
     pub fn commitment(&self) -> Commitment<C> {
@@ -58,7 +60,7 @@ impl<C: Curve> Verified<C> {
     }
 }
 
-impl<C: Curve> Verifier<C> {
+impl<C: KeyCurve> Verifier<C> {
     /// Derives the default system's keys from the shape alone. It takes longer than checking a proof
     /// does. The other system's wait for the first proof that needs them.
     pub fn new(shape: Shape) -> Result<Self, Error> {
@@ -91,12 +93,13 @@ impl<C: Curve> Verifier<C> {
         }
     }
 
-    pub(super) fn keys(&self, system: System) -> &VerifyingKeys<C> {
+    /// `None` for a system that these keys lack.
+    pub(super) fn keys(&self, system: System) -> Option<&VerifyingKeys<C>> {
         // Not `get_or_init`: a worker waiting inside it could steal a job that calls it again.
         let known = &self.keys[system as usize];
-        known.get().unwrap_or_else(|| {
-            let keys = verifying_keys::<C>(self.shape, system).expect("every shape has keys");
-            known.get_or_init(|| keys)
+        known.get().or_else(|| {
+            let keys = verifying_keys::<C>(self.shape, system).ok()?;
+            Some(known.get_or_init(|| keys))
         })
     }
 
@@ -106,9 +109,11 @@ impl<C: Curve> Verifier<C> {
     }
 
     /// Identifies one system's verifying keys. Compare it to check that two builds, or two machines,
-    /// derive the same ones.
+    /// derive the same ones. It is all zeros for a system that this kind of key lacks.
     pub fn key_digest_in(&self, system: System) -> [u8; 32] {
-        let keys = self.keys(system);
+        let Some(keys) = self.keys(system) else {
+            return [0; 32];
+        };
         let odd = keys.odd.key_digest();
         let even = keys.even.as_ref().map(|half| half.key_digest());
         let digest = hash(
@@ -158,10 +163,7 @@ impl<C: Curve> Verifier<C> {
             let statement = statement?;
             match in_tree[item.2.system() as usize].next() {
                 Some(true) => Ok(Verified {
-                    nullifier: statement
-                        .points
-                        .nullifier
-                        .map(|point| Nullifier(point.to_bytes())),
+                    nullifier: statement.points.nullifier.map(Nullifier::of),
                     leaf: statement.leaf(),
                     digest: statement.digest,
                 }),
@@ -174,13 +176,11 @@ impl<C: Curve> Verifier<C> {
     /// Whether both halves of each of one system's proofs hold.
     fn check_halves(&self, system: System, proofs: &[(&Statement<C>, &Proof<C>)]) -> Vec<bool> {
         // A wide shape's keys take seconds to derive.
-        if !proofs
-            .iter()
-            .any(|(_, proof)| proof.has_halves_for(self.shape))
-        {
+        let is_whole = |(_, proof): &(_, &Proof<C>)| proof.has_halves_for(self.shape);
+        let keys = proofs.iter().any(is_whole).then(|| self.keys(system));
+        let Some(keys) = keys.flatten() else {
             return vec![false; proofs.len()];
-        }
-        let keys = self.keys(system);
+        };
         let (odd, even) = parallel::join(
             || {
                 let halves = parallel::map(proofs, |(statement, proof)| {
@@ -208,7 +208,7 @@ impl<C: Curve> Verifier<C> {
     }
 }
 
-impl<C: Curve> fmt::Debug for Verifier<C> {
+impl<C: KeyCurve> fmt::Debug for Verifier<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Verifier")
             .field("shape", &self.shape)

@@ -8,9 +8,10 @@ use halo2_arith::parallel;
 use halo2_proofs::committed::Generators;
 
 use super::records::{Header, MAX_OLD_ROOTS, Records};
+use crate::curve::NodeCurve;
 use crate::node::{EMPTY, Node, NodeGenerators, Slot, StoredNode};
 use crate::storage::Storage;
-use crate::{Curve, Error, Kind, Shape};
+use crate::{Error, KeyCurve, Kind, Shape};
 
 /// Nodes are read until they have about these many slots. Their leaves are then looked up in the
 /// index's own order, which reads each of its pages once for the batch.
@@ -19,7 +20,7 @@ const SLOTS_AT_ONCE: usize = 1 << 20;
 /// A position on its level, and the slot that its parent holds for it.
 type Child = (u64, Slot);
 
-pub(super) fn check<C: Curve>(storage: &dyn Storage, header: &Header<C>) -> Result<(), Error> {
+pub(super) fn check<C: KeyCurve>(storage: &dyn Storage, header: &Header<C>) -> Result<(), Error> {
     let records = Records::<C>::new(storage);
     let shape = header.root.shape();
     let (nodes, leaves) = check_nodes(&records, header)?;
@@ -50,7 +51,7 @@ fn false_record(cause: String) -> Error {
 }
 
 /// Returns how many nodes and how many leaves are under the root.
-fn check_nodes<C: Curve>(
+fn check_nodes<C: KeyCurve>(
     records: &Records<'_, C>,
     header: &Header<C>,
 ) -> Result<(u64, u64), Error> {
@@ -85,7 +86,7 @@ fn check_nodes<C: Curve>(
 }
 
 /// Computes each node again from its slots, and returns the children that they hold.
-fn children_of<C: Curve>(
+fn children_of<C: KeyCurve>(
     records: &Records<'_, C>,
     shape: Shape,
     height: usize,
@@ -117,7 +118,11 @@ fn children_of<C: Curve>(
 }
 
 /// Whether the node is the sum of its slots, and the one that its parent holds as `slot`.
-fn is_true<C: Curve>(stored: &StoredNode, slot: &Slot, generators: &Generators<C>) -> bool {
+fn is_true<C: NodeCurve>(
+    stored: &StoredNode<C::Repr>,
+    slot: &Slot,
+    generators: &Generators<C>,
+) -> bool {
     let node = Node::new(&stored.slots, generators);
     node.is_ok_and(|node| {
         GroupEncoding::to_bytes(&node.point) == stored.point && node.slot() == *slot
@@ -131,7 +136,7 @@ fn false_node(height: usize, position: u64) -> Error {
 }
 
 /// The index has one place for a leaf, so this also finds a leaf that is there twice.
-fn check_index<C: Curve>(
+fn check_index<C: KeyCurve>(
     records: &Records<'_, C>,
     end: u64,
     mut leaves: Vec<Child>,
@@ -147,7 +152,10 @@ fn check_index<C: Curve>(
     Ok(())
 }
 
-fn check_free_places<C: Curve>(records: &Records<'_, C>, header: &Header<C>) -> Result<(), Error> {
+fn check_free_places<C: KeyCurve>(
+    records: &Records<'_, C>,
+    header: &Header<C>,
+) -> Result<(), Error> {
     let shape = header.root.shape();
     let arity = shape.arity() as u64;
     let places = (0..header.free_places()).map(|depth| records.free_place(depth));

@@ -3,11 +3,11 @@
 use std::marker::PhantomData;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::encoding::{Decoder, Encoder};
+use crate::encoding::{Decoder, Encoder, split_point};
 use crate::hash::hash;
 use crate::node::{Slot, StoredNode};
 use crate::storage::{Change, Storage};
-use crate::{Curve, Error, Kind, Root, Shape};
+use crate::{Error, KeyCurve, Kind, Root, Shape};
 
 pub(super) const MAX_OLD_ROOTS: u64 = 4096;
 const HEADER_KEY: &[u8] = b"H";
@@ -16,7 +16,7 @@ const CHECKSUM_LEN: usize = 16;
 pub(super) const INDEXED_LEN: usize = 16;
 
 #[derive(Clone, Copy)]
-pub(super) struct Header<C: Curve> {
+pub(super) struct Header<C: KeyCurve> {
     pub(super) root: Root<C>,
     pub(super) members: u64,
     /// Places from here on have never been used. Those before it are taken or free.
@@ -24,10 +24,10 @@ pub(super) struct Header<C: Curve> {
     pub(super) changes: u64,
 }
 
-impl<C: Curve> Header<C> {
+impl<C: KeyCurve> Header<C> {
     pub(super) fn empty(shape: Shape) -> Self {
         Self {
-            root: Root::new(shape, [0; 32]),
+            root: Root::new(shape, C::Repr::default()),
             members: 0,
             end: 0,
             changes: 0,
@@ -72,12 +72,16 @@ fn sealed(key: Vec<u8>, mut value: Vec<u8>) -> Change {
     (key, Some(value))
 }
 
-pub(super) fn node_change(height: usize, position: u64, node: &StoredNode) -> Change {
+pub(super) fn node_change(
+    height: usize,
+    position: u64,
+    node: &StoredNode<impl AsRef<[u8]>>,
+) -> Change {
     match node.slots.is_empty() {
         true => (node_key(height, position), None),
         false => sealed(
             node_key(height, position),
-            [&node.point[..], node.slots.as_flattened()].concat(),
+            [node.point.as_ref(), node.slots.as_flattened()].concat(),
         ),
     }
 }
@@ -99,7 +103,7 @@ pub(super) fn free_place_change(depth: u64, position: Option<u64>) -> Change {
 }
 
 /// Records that `header`'s root was replaced. The time is rounded down, which shortens a window.
-pub(super) fn old_root_change<C: Curve>(header: &Header<C>, now: SystemTime) -> Change {
+pub(super) fn old_root_change<C: KeyCurve>(header: &Header<C>, now: SystemTime) -> Change {
     let time = now
         .duration_since(UNIX_EPOCH)
         .unwrap_or_default()
@@ -107,7 +111,7 @@ pub(super) fn old_root_change<C: Curve>(header: &Header<C>, now: SystemTime) -> 
     let time = u64::try_from(time).unwrap_or(u64::MAX).to_le_bytes();
     sealed(
         old_root_key(header.changes),
-        [&header.root.top()[..], &time].concat(),
+        [header.root.top().as_ref(), &time].concat(),
     )
 }
 
@@ -115,22 +119,20 @@ pub(super) fn damaged() -> Error {
     Kind::Tree.malformed("a record is wrong or missing, so it is damaged")
 }
 
+pub(crate) fn stored_header(storage: &dyn Storage) -> Result<Option<Vec<u8>>, Error> {
+    Ok(storage.get(HEADER_KEY)?)
+}
+
 pub(super) struct Records<'a, C>(&'a dyn Storage, PhantomData<C>);
 
-impl<'a, C: Curve> Records<'a, C> {
+impl<'a, C: KeyCurve> Records<'a, C> {
     pub(super) fn new(storage: &'a dyn Storage) -> Self {
         Self(storage, PhantomData)
     }
 
-    pub(super) fn has_header(&self) -> Result<bool, Error> {
-        Ok(self.0.get(HEADER_KEY)?.is_some())
-    }
-
     pub(super) fn header(&self) -> Result<Header<C>, Error> {
-        let bytes = self
-            .0
-            .get(HEADER_KEY)?
-            .ok_or_else(|| Kind::Tree.malformed("it has no header"))?;
+        let bytes =
+            stored_header(self.0)?.ok_or_else(|| Kind::Tree.malformed("it has no header"))?;
         // The version comes first, since another may have another checksum.
         Decoder::new::<C>(Kind::Tree, &bytes)?;
         let bytes = unseal(HEADER_KEY, bytes)?;
@@ -155,13 +157,15 @@ impl<'a, C: Curve> Records<'a, C> {
         shape: Shape,
         height: usize,
         position: u64,
-    ) -> Result<Option<StoredNode>, Error> {
+    ) -> Result<Option<StoredNode<C::Repr>>, Error> {
         let Some(bytes) = self.checked(&node_key(height, position))? else {
             return Ok(None);
         };
-        match bytes.as_chunks() {
-            ([point, slots @ ..], []) if slots.len() <= shape.arity() => Ok(Some(StoredNode {
-                point: *point,
+        let mut rest = &bytes[..];
+        let point = split_point::<C>(&mut rest).ok_or_else(damaged)?;
+        match rest.as_chunks() {
+            (slots, []) if slots.len() <= shape.arity() => Ok(Some(StoredNode {
+                point,
                 slots: slots.into(),
             })),
             _ => Err(damaged()),
@@ -183,9 +187,10 @@ impl<'a, C: Curve> Records<'a, C> {
         change: u64,
     ) -> Result<(Root<C>, SystemTime), Error> {
         let bytes = self.checked(&old_root_key(change))?.ok_or_else(damaged)?;
-        let (top, time) = bytes.split_first_chunk().ok_or_else(damaged)?;
+        let mut time = &bytes[..];
+        let top = split_point::<C>(&mut time).ok_or_else(damaged)?;
         let time = UNIX_EPOCH.checked_add(Duration::from_millis(number(time.into())?));
-        Root::checked(shape, *top).zip(time).ok_or_else(damaged)
+        Root::checked(shape, top).zip(time).ok_or_else(damaged)
     }
 
     fn checked(&self, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {

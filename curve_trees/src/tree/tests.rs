@@ -1,66 +1,65 @@
 mod changes;
 mod forgeries;
 
-use ff::Field;
-use group::{CurveAffine as _, Group, GroupEncoding};
+use ff::{Field, PrimeField};
+use group::{Curve as _, CurveAffine as _, Group, GroupEncoding};
 use halo2_proofs::committed::Generators;
 
 use super::*;
-use crate::SecretKey;
-use crate::curve::{Bases, NODE_LABEL, x};
+use crate::curve::{Bases, Even, NODE_LABEL, NodeCurve, Odd, TreeCurve, element_from, slot, x};
 use crate::encoding::CHECKSUM_LEN;
 use crate::hash::checksum;
-use crate::testing::{key, members, on_both_curves, tree};
+use crate::testing::{key, members, on_both_curves, on_key_curves, tree};
+use crate::{Curve, KeyKind, SecretKey};
 
-/// The definition, top down, with no MSM and no batching. `leaves` holds the places below the
-/// node, as bytes because their curve depends on the height.
-fn plain_node<C: Curve>(arity: usize, height: u32, leaves: &[Option<[u8; 32]>]) -> C {
-    if height == 0 {
-        return C::from_bytes(&leaves[0].unwrap()).unwrap();
-    }
+/// The definition, top down, with no MSM and no batching. `leaves` holds the slots of the places below
+/// the node, as bytes because the node's curve depends on the height.
+fn plain_node<C: NodeCurve>(arity: usize, height: u32, leaves: &[Option<[u8; 32]>]) -> C {
     let u = Generators::<C>::new(NODE_LABEL, arity).unwrap();
     let subtrees = leaves
         .chunks(arity.saturating_pow(height - 1))
         .zip(u.points());
     let filled = subtrees.filter(|(leaves, _)| leaves.iter().any(Option::is_some));
-    let terms = filled.map(|(leaves, &u)| {
-        let child: C::Other = plain_node(arity, height - 1, leaves);
-        u * x::<C::Other>((child + Bases::<C::Other>::get().offset).into())
+    let terms = filled.map(|(leaves, &u)| match height {
+        1 => u * element_from::<C::Scalar>(&leaves[0].unwrap()).unwrap(),
+        _ => u * plain_slot(plain_node::<C::Partner>(arity, height - 1, leaves)),
     });
-    terms.sum::<C::Curve>().into()
+    terms.sum::<C::Curve>().to_affine()
 }
 
-fn plain_root<C: Curve>(shape: Shape, places: &[Option<PublicKey<C>>]) -> Root<C> {
+fn plain_slot<C: TreeCurve>(child: C) -> C::Coordinate {
+    x::<C>((child.to_curve() + Bases::<C>::get().offset).to_affine())
+}
+
+fn plain_root<C: KeyCurve>(shape: Shape, places: &[Option<PublicKey<C>>]) -> Root<C> {
     let leaves: Vec<_> = places
         .iter()
-        .map(|key| key.map(|key| key.to_bytes()))
+        .map(|key| key.map(|key| element_bytes(&plain_slot(key.0))))
         .collect();
     let top = match (shape.arity(), shape.depth() as u32) {
-        (arity, depth) if depth % 2 == 1 => {
-            plain_node::<C::Other>(arity, depth, &leaves).to_bytes()
-        }
-        (arity, depth) => plain_node::<C>(arity, depth, &leaves).to_bytes(),
+        (arity, depth) if depth % 2 == 1 => plain_node::<Odd<C>>(arity, depth, &leaves).to_bytes(),
+        (arity, depth) => plain_node::<Even<C>>(arity, depth, &leaves).to_bytes(),
     };
     Root::new(shape, top)
 }
 
 #[test]
 fn roots_match_the_definition() {
-    fn check<C: Curve>() {
+    fn check<C: KeyCurve>() {
         for (arity, depth, count) in [
             (2, 1, 1),
             (3, 2, 9),
             (3, 3, 10),
             (5, 4, 26),
             (2, 5, 31),
-            (40, 2, 1100),
+            (40, 2, if C::KIND == KeyKind::Ctree { 1100 } else { 90 }),
         ] {
             let places: Vec<_> = members::<C>(count).into_iter().map(Some).collect();
             let expected = plain_root(Shape::new(arity, depth).unwrap(), &places);
             assert_eq!(tree::<C>(arity, depth, count).root(), expected);
         }
     }
-    on_both_curves!(check);
+    on_key_curves!(check);
 }
 
 #[test]

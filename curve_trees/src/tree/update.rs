@@ -2,22 +2,22 @@
 
 use std::time::SystemTime;
 
-use ff::PrimeField;
+use group::GroupEncoding;
 use halo2_arith::parallel;
 
 use super::records::{self, Header, INDEXED_LEN, Records, damaged};
-use crate::curve::slots;
+use crate::curve::{Even, Odd, element_bytes, slots};
 use crate::node::{EMPTY, Edit, Slot, StoredNode, edit_nodes};
 use crate::storage::{Change, Storage};
-use crate::{Curve, Error, Member, PublicKey, Root};
+use crate::{Error, KeyCurve, Leaf, PublicKey, Root};
 
 /// Leaves that share one inversion.
 const LEAF_BATCH: usize = 1024;
 
 /// Some nodes of one height, each with its position.
-type Level = Vec<(u64, StoredNode)>;
+type Level<C> = Vec<(u64, StoredNode<<C as GroupEncoding>::Repr>)>;
 
-pub(super) struct Update<'a, C: Curve> {
+pub(super) struct Update<'a, C: KeyCurve> {
     records: Records<'a, C>,
     before: Header<C>,
     after: Header<C>,
@@ -27,7 +27,7 @@ pub(super) struct Update<'a, C: Curve> {
     free_places: Vec<Change>,
 }
 
-impl<'a, C: Curve> Update<'a, C> {
+impl<'a, C: KeyCurve> Update<'a, C> {
     pub(super) fn new(storage: &'a dyn Storage, header: Header<C>) -> Self {
         Self {
             records: Records::new(storage),
@@ -43,7 +43,11 @@ impl<'a, C: Curve> Update<'a, C> {
         self.added.is_empty() && self.removed.is_empty()
     }
 
-    pub(super) fn add(&mut self, members: &[impl Member<Curve = C>]) -> Result<(), Error> {
+    pub(super) fn add<M: Sync>(
+        &mut self,
+        members: &[M],
+        leaf: fn(&M) -> Leaf<C>,
+    ) -> Result<(), Error> {
         let total = u128::from(self.before.members) + members.len() as u128;
         let capacity = self.before.root.shape().capacity().min(u64::MAX.into());
         if total > capacity {
@@ -52,7 +56,7 @@ impl<'a, C: Curve> Update<'a, C> {
                 capacity,
             });
         }
-        self.added = self.newcomers(members)?;
+        self.added = self.newcomers(members, leaf)?;
         let free = self.before.free_places();
         let mut reused = Vec::new();
         for depth in (0..free).rev().take(members.len()) {
@@ -86,23 +90,23 @@ impl<'a, C: Curve> Update<'a, C> {
         Ok(())
     }
 
-    pub(super) fn replace(
-        &mut self,
-        old: &PublicKey<C>,
-        new: &impl Member<Curve = C>,
-    ) -> Result<(), Error> {
+    pub(super) fn replace(&mut self, old: &PublicKey<C>, new: Leaf<C>) -> Result<(), Error> {
         self.find(&[*old])?;
-        self.added = self.newcomers(&[new.leaf()])?;
+        self.added = self.newcomers(&[new], Leaf::clone)?;
         self.added[0].1 = self.removed[0].1;
         Ok(())
     }
 
     /// Each one's slot and its position in the list, in the order of the slots.
-    fn newcomers(&self, members: &[impl Member<Curve = C>]) -> Result<Vec<(Slot, u64)>, Error> {
+    fn newcomers<M: Sync>(
+        &self,
+        members: &[M],
+        leaf: fn(&M) -> Leaf<C>,
+    ) -> Result<Vec<(Slot, u64)>, Error> {
         let expected = self.before.root.shape().attributes();
         if let Some(leaf) = members
             .iter()
-            .map(Member::leaf)
+            .map(leaf)
             .find(|leaf| leaf.attributes != expected)
         {
             return Err(Error::WrongAttributeCount {
@@ -110,7 +114,7 @@ impl<'a, C: Curve> Update<'a, C> {
                 actual: leaf.attributes,
             });
         }
-        let leaves = distinct_slots(members.len(), &|i| members[i].leaf().point)?;
+        let leaves = distinct_slots(members.len(), &|i| leaf(&members[i]).point)?;
         let mut enrolled = Vec::new();
         for (leaf, index) in leaves.iter().filter(|_| self.before.members > 0) {
             enrolled.extend(self.records.position(leaf)?.map(|_| *index as usize));
@@ -198,7 +202,7 @@ impl<'a, C: Curve> Update<'a, C> {
     }
 
     /// Applies the children's new slots, and returns the nodes that change and their own new slots.
-    fn edit_level(&self, height: usize, children: &[Edit]) -> Result<(Level, Vec<Edit>), Error> {
+    fn edit_level(&self, height: usize, children: &[Edit]) -> Result<(Level<C>, Vec<Edit>), Error> {
         let shape = self.before.root.shape();
         let arity = shape.arity() as u64;
         let families: Vec<_> = children
@@ -218,14 +222,14 @@ impl<'a, C: Curve> Update<'a, C> {
             self.check_leaves(&nodes, children)?;
         }
         let slots = match height % 2 {
-            1 => edit_nodes::<C::Other>(arity, &mut nodes, &families),
-            _ => edit_nodes::<C>(arity, &mut nodes, &families),
+            1 => edit_nodes::<Odd<C>>(arity, &mut nodes, &families),
+            _ => edit_nodes::<Even<C>>(arity, &mut nodes, &families),
         };
         Ok((nodes, slots.ok_or_else(damaged)?))
     }
 
     /// The index and the free list must agree with the nodes, or a member would be overwritten.
-    fn check_leaves(&self, parents: &[(u64, StoredNode)], edits: &[Edit]) -> Result<(), Error> {
+    fn check_leaves(&self, parents: &Level<C>, edits: &[Edit]) -> Result<(), Error> {
         let arity = self.before.root.shape().arity() as u64;
         let current = |place: u64| {
             let parent = parents
@@ -253,7 +257,7 @@ impl<'a, C: Curve> Update<'a, C> {
 }
 
 /// Compares slots, not keys: whoever submits `−K − 2Δ` has in effect enrolled `K`.
-fn distinct_slots<C: Curve>(
+fn distinct_slots<C: KeyCurve>(
     count: usize,
     point: &(dyn Fn(usize) -> C + Sync),
 ) -> Result<Vec<(Slot, u64)>, Error> {
@@ -261,7 +265,7 @@ fn distinct_slots<C: Curve>(
     parallel::for_each_chunk(&mut leaves, LEAF_BATCH, |start, chunk| {
         let xs = slots((start..start + chunk.len()).map(point));
         for ((leaf, x), index) in chunk.iter_mut().zip(xs).zip(start as u64..) {
-            *leaf = (x.to_repr(), index);
+            *leaf = (element_bytes(&x), index);
         }
     });
     let key = |leaf: &Slot| u128::from_be_bytes(leaf.as_chunks::<INDEXED_LEN>().0[0]);

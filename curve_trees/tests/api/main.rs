@@ -1,7 +1,9 @@
 //! The crate as its users see it.
 
+mod armor;
 mod attributes;
 mod database;
+mod existing_keys;
 mod formats;
 mod frozen;
 mod proofs;

@@ -13,7 +13,7 @@ use super::nodes::Lagrange;
 use super::prover::Programs;
 use super::sizes::{MAX_CIRCUITS, Sizes, padded_rows};
 use super::wiring::Wiring;
-use super::{Curve, guards, key_file, transcript};
+use super::{Curve, guards, key_file};
 use crate::codec::{Hash, hash};
 use crate::error::{Error, check_limit};
 use crate::frontend::synthesis::Grid;
@@ -145,7 +145,7 @@ impl<C: Curve> VerifyingKey<C> {
     /// proof's end, so with those compare with this to refuse trailing bytes.
     pub fn proof_len(&self, circuits: usize) -> usize {
         match circuits {
-            1..=MAX_CIRCUITS => transcript::encoded_len::<C>(&self.sizes.schedule(circuits)),
+            1..=MAX_CIRCUITS => self.sizes.proof_len::<C>(circuits),
             _ => 0,
         }
     }

@@ -2,6 +2,9 @@
 
 use ff::Field;
 
+use super::Curve;
+use super::transcript::encoded_len;
+
 /// The most circuits in one proof.
 pub(super) const MAX_CIRCUITS: usize = 1 << 15;
 /// Halving five entries would save two scalars, and cost two points.
@@ -50,10 +53,9 @@ pub(super) struct Schedule {
 }
 
 impl Sizes {
-    /// The points and scalars in a proof for this many circuits, from 1 to the limit.
-    pub fn elements(&self, circuits: usize) -> usize {
-        let parts = self.schedule(circuits).parts();
-        parts.iter().map(|part| part.points + part.scalars).sum()
+    /// The bytes of a proof for this many circuits, from 1 to the limit.
+    pub fn proof_len<C: Curve>(&self, circuits: usize) -> usize {
+        encoded_len::<C>(&self.schedule(circuits))
     }
 
     /// No round commits to more values of its polynomial, however many circuits there are.

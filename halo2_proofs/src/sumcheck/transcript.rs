@@ -23,7 +23,9 @@ pub(super) use sponge::Sponge;
 
 /// What prover and verifier both do. `Family` only keeps the implementations apart.
 pub trait Transcript<C: Curve, Family> {
+    /// Hashes a scalar that both sides know.
     fn absorb(&mut self, scalar: C::Scalar) -> io::Result<()>;
+    /// Draws a challenge.
     fn squeeze(&mut self) -> C::Scalar;
 }
 

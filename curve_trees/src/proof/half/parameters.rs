@@ -5,7 +5,7 @@
 
 use halo2_proofs::poly::commitment::Params;
 
-use crate::curve::Sealed;
+use crate::curve::LeafCurve;
 use crate::{Curve, Vesta};
 
 const STORED_K: u32 = 9;
@@ -30,8 +30,9 @@ mod tests {
     use super::*;
     use crate::Pallas;
     use crate::circuit::Level;
+    use crate::curve::NodeCurve;
 
-    fn check<C: Curve>() {
+    fn check<C: Curve + NodeCurve>() {
         let mut derived = Vec::new();
         Params::<C>::new(STORED_K).write(&mut derived).unwrap();
         assert!(derived == stored::<C>());

@@ -3,28 +3,30 @@
 use std::sync::Arc;
 
 use halo2_proofs::sumcheck::{
-    self, Batch, ProofReader, ProofWriter, ProvingKey, Sizes, VerifyingKey,
+    self, Batch, Ours, ProofReader, ProofWriter, ProvingKey, Sizes, VerifyingKey,
 };
 use rand_chacha::ChaCha20Rng;
 
 use super::{Claims, Half, HalfProver, HalfVerifier, Step, singly, verdicts};
+use crate::Error;
 use crate::circuit::Level;
-use crate::curve::Bases;
-use crate::{Curve, Error};
+use crate::curve::{Bases, NodeCurve};
 
-pub(in crate::proof) fn prover<C: Curve>(arity: usize) -> Result<Arc<dyn HalfProver<C>>, Error> {
+pub(in crate::proof) fn prover<C: NodeCurve>(
+    arity: usize,
+) -> Result<Arc<dyn HalfProver<C>>, Error> {
     let pk = sumcheck::keygen_pk(verifying_key::<C>(arity)?, &Level::<C>::blank(arity))?;
     Ok(Arc::new(pk))
 }
 
-pub(in crate::proof) fn verifier<C: Curve>(
+pub(in crate::proof) fn verifier<C: NodeCurve>(
     arity: usize,
 ) -> Result<Arc<dyn HalfVerifier<C>>, Error> {
     Ok(Arc::new(verifying_key::<C>(arity)?))
 }
 
 /// The circuit's one vector is a node, so the nodes' generators are the proof's.
-fn verifying_key<C: Curve>(arity: usize) -> Result<VerifyingKey<C>, Error> {
+fn verifying_key<C: NodeCurve>(arity: usize) -> Result<VerifyingKey<C>, Error> {
     let of_nodes = |_: &str, len| Ok(Bases::<C>::get().node_generators(len));
     Ok(sumcheck::keygen_vk_from(
         &Level::<C>::blank(arity),
@@ -32,8 +34,8 @@ fn verifying_key<C: Curve>(arity: usize) -> Result<VerifyingKey<C>, Error> {
     )?)
 }
 
-/// The points and scalars of a half, without the key that knows them too.
-pub(super) fn elements<C: Curve>(arity: usize, levels: usize) -> usize {
+/// The bytes of a half, without the key that knows them too.
+pub(super) fn proof_len<C: NodeCurve>(arity: usize, levels: usize) -> usize {
     let sizes = Sizes {
         // Two gates read the next row.
         rows: Level::<C>::rows(arity) + 1,
@@ -43,10 +45,10 @@ pub(super) fn elements<C: Curve>(arity: usize, levels: usize) -> usize {
         sent: 4,
         other_generators: 0,
     };
-    sizes.elements(levels)
+    sizes.proof_len::<C>(levels)
 }
 
-impl<C: Curve> HalfProver<C> for ProvingKey<C> {
+impl<C: NodeCurve> HalfProver<C> for ProvingKey<C> {
     fn prove(
         &self,
         claims: &Claims<'_, C>,
@@ -54,7 +56,7 @@ impl<C: Curve> HalfProver<C> for ProvingKey<C> {
         rng: ChaCha20Rng,
     ) -> Result<Vec<u8>, Error> {
         let (levels, openings) = Step::split(steps);
-        let mut transcript = claims.start(ProofWriter::new());
+        let mut transcript = claims.start::<Ours, _>(ProofWriter::new());
         let parents = claims.commitments();
         claims.with_instances(|instances| {
             sumcheck::create_proof_about(
@@ -75,12 +77,12 @@ impl<C: Curve> HalfProver<C> for ProvingKey<C> {
     }
 }
 
-impl<C: Curve> HalfVerifier<C> for VerifyingKey<C> {
+impl<C: NodeCurve> HalfVerifier<C> for VerifyingKey<C> {
     fn accepts(&self, halves: &[Half<'_, C>]) -> Vec<bool> {
         let mut batch = Batch::new();
         for (claims, proof) in halves {
             let parents = claims.commitments();
-            let transcript = claims.start(ProofReader::new(self, parents.len(), proof));
+            let transcript = claims.start::<Ours, _>(ProofReader::new(self, parents.len(), proof));
             claims.with_instances(|instances| {
                 batch.push(self, instances, &singly(&parents), transcript)
             });

@@ -12,6 +12,7 @@ use rand_chacha::ChaCha20Rng;
 use super::parameters::parameters;
 use super::{Claims, Half, HalfProver, HalfVerifier, Step, singly, verdicts};
 use crate::circuit::Level;
+use crate::curve::NodeCurve;
 use crate::{Curve, Error};
 
 /// A key, and the parameters that it is for.
@@ -20,19 +21,21 @@ pub(in crate::proof) struct Key<C: Curve, K> {
     pub(in crate::proof) key: K,
 }
 
-pub(in crate::proof) fn prover<C: Curve>(arity: usize) -> Result<Arc<dyn HalfProver<C>>, Error> {
+pub(in crate::proof) fn prover<C: Curve + NodeCurve>(
+    arity: usize,
+) -> Result<Arc<dyn HalfProver<C>>, Error> {
     let Key { params, key } = verifying_key::<C>(arity)?;
     let key = committed::keygen_pk(&params, key, &Level::<C>::blank(arity))?;
     Ok(Arc::new(Key { params, key }))
 }
 
-pub(in crate::proof) fn verifier<C: Curve>(
+pub(in crate::proof) fn verifier<C: Curve + NodeCurve>(
     arity: usize,
 ) -> Result<Arc<dyn HalfVerifier<C>>, Error> {
     Ok(Arc::new(verifying_key::<C>(arity)?))
 }
 
-pub(in crate::proof) fn verifying_key<C: Curve>(
+pub(in crate::proof) fn verifying_key<C: Curve + NodeCurve>(
     arity: usize,
 ) -> Result<Key<C, VerifyingKey<C>>, Error> {
     let params = parameters(Level::<C>::k(arity));
@@ -40,16 +43,16 @@ pub(in crate::proof) fn verifying_key<C: Curve>(
     Ok(Key { params, key })
 }
 
-/// The points and scalars of a half, without the key that knows them too.
-pub(super) fn elements<C: Curve>(arity: usize, levels: usize) -> usize {
+/// The bytes of a half, without the key that knows them too.
+pub(super) fn proof_len<C: NodeCurve>(arity: usize, levels: usize) -> usize {
     const OF_A_LEVEL: usize = 9;
     const SHARED: usize = 18;
     // Each has an L and an R.
     let rounds = Level::<C>::k(arity) as usize;
-    levels * OF_A_LEVEL + SHARED + 2 * rounds
+    32 * (levels * OF_A_LEVEL + SHARED + 2 * rounds)
 }
 
-impl<C: Curve> HalfProver<C> for Key<C, ProvingKey<C>> {
+impl<C: Curve + NodeCurve> HalfProver<C> for Key<C, ProvingKey<C>> {
     fn prove(
         &self,
         claims: &Claims<'_, C>,
@@ -57,7 +60,7 @@ impl<C: Curve> HalfProver<C> for Key<C, ProvingKey<C>> {
         rng: ChaCha20Rng,
     ) -> Result<Vec<u8>, Error> {
         let (levels, openings) = Step::split(steps);
-        let mut transcript = claims.start(Blake2bWrite::init(Vec::new()));
+        let mut transcript = claims.start(Blake2bWrite::<_, C, Challenge255<C>>::init(Vec::new()));
         claims.with_instances(|instances| {
             committed::create_proof(
                 &self.params,
@@ -80,7 +83,7 @@ impl<C: Curve> HalfProver<C> for Key<C, ProvingKey<C>> {
     }
 }
 
-impl<C: Curve> HalfVerifier<C> for Key<C, VerifyingKey<C>> {
+impl<C: Curve + NodeCurve> HalfVerifier<C> for Key<C, VerifyingKey<C>> {
     fn accepts(&self, halves: &[Half<'_, C>]) -> Vec<bool> {
         let mut batch = Batch::new();
         for (claims, proof) in halves {

@@ -26,7 +26,7 @@ fn a_members_leaf_without_its_key_fails() {
 #[test]
 fn a_subtree_grafted_on_at_any_height_fails() {
     for s in &*DEPTH_3 {
-        let own = Tree::new(s.tree.root().shape(), &[key(OUTSIDER).public_key()]).unwrap();
+        let own: Tree = Tree::new(s.tree.root().shape(), &[key(OUTSIDER).public_key()]).unwrap();
         let own = own.path(&key(OUTSIDER).public_key()).unwrap();
         let leaf = key(OUTSIDER).public_key().0;
 
@@ -135,7 +135,7 @@ fn a_chain_run_from_another_start_fails() {
 /// The circuit's own tests go through every cell. Here their commitment guards the slots that no gate does.
 #[test]
 fn one_changed_cell_fails_in_every_column_and_level() {
-    fn bump<C: Curve>(step: &mut Step<C>, column: usize, row: usize) {
+    fn bump<C: NodeCurve>(step: &mut Step<C>, column: usize, row: usize) {
         let cells = step.level.cells.as_mut().unwrap();
         [&mut cells.slots, &mut cells.carry, &mut cells.chain][column][row] += C::Scalar::ONE;
     }

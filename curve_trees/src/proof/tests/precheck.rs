@@ -5,7 +5,7 @@ use super::*;
 
 #[test]
 fn the_lengths_are_the_keys() {
-    fn check<C: Curve>(arity: usize) {
+    fn check<C: Curve + NodeCurve>(arity: usize) {
         let level = Level::<C>::blank(arity);
         let of_sumcheck = sumcheck::keygen_vk::<C>(&level).unwrap();
         let of_zkfft = zkfft::verifying_key::<C>(arity).unwrap().key;
@@ -34,7 +34,7 @@ fn it_gives_the_verifiers_error_for_all_but_false_halves() {
             |proof| proof.odd.truncate(64),
             |proof| proof.even.push(0),
             |proof| proof.root_hint = [0; 8],
-            |proof| proof.points.nullifier = Some(proof.points.even[0]),
+            |proof| proof.points.nullifier = Some(proof.points.leaf),
         ];
         for edit in edits {
             let mut altered = honest.clone();

@@ -79,7 +79,7 @@ fn a_nullifier_solved_for_after_the_challenge_fails() {
         let claim = leaf::LeafClaim {
             proof: &proof.leaf,
             seal,
-            leaf: proof.points.even[0],
+            leaf: proof.points.leaf,
             nullifier: Some((SCOPE, forged)),
         };
         assert_eq!(leaf::check_leaves(&[bases.key], &[claim]), [true]);

@@ -50,5 +50,5 @@ fn the_systems_blind_a_path_differently() {
             .prove(&s.path, &key(MEMBER), MESSAGE, rng(0))
             .unwrap()
     });
-    assert_ne!(first.points.even[0], second.points.even[0]);
+    assert_ne!(first.points.leaf, second.points.leaf);
 }

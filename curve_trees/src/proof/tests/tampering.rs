@@ -157,9 +157,10 @@ fn every_blinded_point_changes_the_digest() {
         };
         for height in 0..3 {
             let mut changed = points.clone();
-            match height % 2 {
-                0 => changed.even[height / 2] = -changed.even[height / 2],
-                _ => changed.odd[height / 2] = -changed.odd[height / 2],
+            match height {
+                0 => changed.leaf = -changed.leaf,
+                1 => changed.odd[0] = -changed.odd[0],
+                _ => changed.even[0] = -changed.even[0],
             }
             assert_ne!(digest(&changed), digest(&points));
         }
@@ -195,7 +196,7 @@ fn signed_rubbish_is_refused() {
         }
         check(&|proof| proof.points.odd[0] = Pallas::default());
         check(&|proof| proof.points.odd[0] = -Bases::<Pallas>::get().offset);
-        check(&|proof| proof.points.even[1] = Vesta::default());
-        check(&|proof| proof.points.even[1] = -Bases::<Vesta>::get().offset);
+        check(&|proof| proof.points.even[0] = Vesta::default());
+        check(&|proof| proof.points.even[0] = -Bases::<Vesta>::get().offset);
     }
 }

@@ -14,11 +14,11 @@ fn at(seconds: u64) -> SystemTime {
 
 #[test]
 fn random_changes_equal_a_rebuild() {
-    fn check<C: Curve>() {
+    fn check<C: KeyCurve>() {
         for (seed, (arity, depth)) in (0..).zip([(9, 1), (3, 2), (2, 4), (3, 3)]) {
             let (shape, rng) = (Shape::new(arity, depth).unwrap(), &mut rng(seed));
             let keys = members::<C>(shape.capacity() as usize + 2);
-            let mut tree = Tree::new(shape, &keys[..0]).unwrap();
+            let mut tree = Tree::with_keys(shape, &keys[..0]).unwrap();
             let (mut places, mut free): (Vec<Option<PublicKey<C>>>, Vec<usize>) =
                 Default::default();
             for _ in 0..30 {
@@ -30,7 +30,7 @@ fn random_changes_equal_a_rebuild() {
                 match rng.random_range(0..5) {
                     0 if !inside.is_empty() => {
                         let old = *inside.iter().choose(rng).unwrap();
-                        tree.replace(&old, &outside[0], at(0)).unwrap();
+                        tree.replace_key(&old, &outside[0], at(0)).unwrap();
                         let place = place_of(&places, old);
                         places[place] = Some(outside[0]);
                     }
@@ -45,7 +45,7 @@ fn random_changes_equal_a_rebuild() {
                     }
                     _ => {
                         outside.truncate(rng.random_range(0..=outside.len() - 2));
-                        tree.add(&outside, at(0)).unwrap();
+                        tree.add_keys(&outside, at(0)).unwrap();
                         for key in outside {
                             match free.pop() {
                                 Some(place) => places[place] = Some(key),
@@ -68,7 +68,7 @@ fn random_changes_equal_a_rebuild() {
             }
         }
     }
-    on_both_curves!(check);
+    on_key_curves!(check);
 }
 
 #[test]

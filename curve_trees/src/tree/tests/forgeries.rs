@@ -18,7 +18,7 @@ fn forged(changes: impl IntoIterator<Item = Change>) -> Tree {
     Tree::open(storage).unwrap()
 }
 
-fn node(height: usize, position: u64) -> StoredNode {
+fn node(height: usize, position: u64) -> StoredNode<[u8; 32]> {
     let tree = honest();
     let node = tree.records().node(tree.root().shape(), height, position);
     node.unwrap().unwrap()
@@ -89,11 +89,11 @@ fn every_other_false_record_fails_the_check() {
         ),
         (node_change(1, 4, &padded), "node 4 of height 1"),
         (
-            node_change(2, 1, &StoredNode::default()),
+            node_change(2, 1, &StoredNode::<[u8; 32]>::default()),
             "node 1 of height 2",
         ),
         (
-            node_change(3, 0, &StoredNode::default()),
+            node_change(3, 0, &StoredNode::<[u8; 32]>::default()),
             "node 0 of height 3",
         ),
         (mirrored.change(), "node 0 of height 3"),

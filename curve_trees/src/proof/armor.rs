@@ -1,0 +1,78 @@
+//! A proof as text that survives mail and chat.
+//!
+//! ```text
+//! -----BEGIN CTREE PROOF V1-----
+//! the proof's bytes in base64, 64 characters to a line
+//! -----END CTREE PROOF-----
+//! ```
+//!
+//! There is no padding, since mail rewrites `=`. Only the markers' words are looked for, since chat
+//! rewrites dashes.
+
+use std::borrow::Cow;
+
+use base64ct::{Base64Unpadded, Encoding};
+
+use crate::text::{ARMOR_MARK, text_encoding};
+use crate::{Error, Kind};
+
+const END_MARK: &str = "end ctree proof";
+const VERSION: &str = "v1";
+const LINE_LEN: usize = 64;
+/// The longest proof as quoted UTF-16, and a long message around it.
+pub(super) const MAX_FILE_LEN: usize = 1 << 20;
+
+pub(super) fn armor(proof: &[u8]) -> String {
+    let [begin, version, end] = [ARMOR_MARK, VERSION, END_MARK].map(str::to_ascii_uppercase);
+    let mut text = format!("-----{begin} {version}-----\n");
+    for line in proof.chunks(LINE_LEN / 4 * 3) {
+        text += &Base64Unpadded::encode_string(line);
+        text.push('\n');
+    }
+    text + &format!("-----{end}-----\n")
+}
+
+/// The bytes that a file's armour holds, or the file itself if it has none.
+pub(crate) fn without_armor(file: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
+    let refuse = |cause: &str| Kind::Proof.malformed(cause);
+    if Kind::of(file).is_some() {
+        return Ok(file.into());
+    }
+    let text = text_encoding(file).decode(&file[..file.len().min(MAX_FILE_LEN)]);
+    let text = squeezed(&text.0);
+    let lower_case = text.to_ascii_lowercase();
+    let [begin, end] = [ARMOR_MARK, END_MARK].map(squeezed);
+
+    let mut starts = lower_case.match_indices(&begin);
+    let Some((start, _)) = starts.next() else {
+        return Ok(file.into());
+    };
+    if file.len() > MAX_FILE_LEN {
+        let cause = format!("it is over the limit of {MAX_FILE_LEN} bytes for a text with a proof");
+        return Err(refuse(&cause));
+    }
+    if starts.next().is_some() {
+        return Err(refuse("it has two proofs; put each in a file of its own"));
+    }
+    let start = start + begin.len();
+    let len = lower_case[start..].find(&end);
+    let len = len.ok_or_else(|| refuse("its END line is missing, so it is cut short"))?;
+    let body = text[start..start + len].split_at_checked(VERSION.len());
+    let (_, body) = body
+        .filter(|(version, _)| version.eq_ignore_ascii_case(VERSION))
+        .ok_or_else(|| refuse("its BEGIN line has an unknown version; only V1 is known"))?;
+    let bytes = Base64Unpadded::decode_vec(body.trim_matches(is_dash));
+    bytes.map(Cow::from).map_err(|_| {
+        refuse("what is between its BEGIN and END lines is not base64, so it was altered")
+    })
+}
+
+/// Without what wrapping, indenting, quoting and mail's soft line breaks add.
+fn squeezed(text: &str) -> String {
+    let is_added = |c: char| c.is_whitespace() || ">|=`\u{200b}\u{feff}\u{ad}".contains(c);
+    text.chars().filter(|&c| !is_added(c)).collect()
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
+}
