@@ -3,17 +3,25 @@
 use std::fmt::{self, Display};
 
 use curve_trees::Kind;
-use curve_trees::text::{SECRET_PREFIX, SPENT_PREFIX, lower_case_start};
+use curve_trees::text::{
+    ARMOR_MARK, MAX_WORD_FILE_LEN, SECRET_PREFIX, SPENT_PREFIX, lower_case_start, text_encoding,
+};
+use zeroize::Zeroizing;
 
-use crate::public_key::parse_key;
+use crate::public_key::hex_bytes;
+use crate::secret_marks::find_secret;
+use crate::spelling::{ascii_words, has_foreign_key, is_key_word};
+
+/// Fields of nostr.json and of a Nostr event.
+const NOSTR_FIELDS: [&str; 2] = ["\"names\"", "\"tags\""];
 
 /// What a file seems to hold. It displays with its article, as in "a list of members".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Contents {
-    /// One of the formats of `curve_trees`.
+    /// One of the formats of `curve_trees`, or a secret key of any kind.
     Stored(Kind),
-    /// Text with a public key in it.
+    /// Text with a public key of any kind in it.
     MemberList,
 }
 
@@ -21,17 +29,46 @@ impl Contents {
     /// Judges a file by its first 16 KiB, or by as much of its start as is given. This does not
     /// check that the file is valid.
     pub fn of(start: &[u8]) -> Option<Self> {
-        let text = lower_case_start(start);
-        let mut words = text.split(|c: char| !c.is_ascii_alphanumeric());
-        match Kind::of(start).or_else(|| Kind::of(text.as_bytes())) {
-            Some(kind) => Some(Self::Stored(kind)),
-            None if text.contains(SECRET_PREFIX) => Some(Self::Stored(Kind::SecretKey)),
-            None if text.contains(SPENT_PREFIX) => Some(Self::Stored(Kind::Spent)),
-            None => words
-                .any(|word| parse_key(word).is_ok())
-                .then_some(Self::MemberList),
-        }
+        let lower_case = lower_case_start(start);
+        let text = text_start(start);
+        let kind = match Kind::of(start).or_else(|| Kind::of(lower_case.as_bytes())) {
+            Some(kind) => kind,
+            None if lower_case.contains(SECRET_PREFIX) => Kind::SecretKey,
+            // A proof's base64 is not searched, since a piece of it may have a secret's shape.
+            None if lower_case.contains(ARMOR_MARK) => Kind::Proof,
+            None if find_secret(&text).is_some() => Kind::SecretKey,
+            None if lower_case.contains(SPENT_PREFIX) => Kind::Spent,
+            None => return lists_members(&text).then_some(Self::MemberList),
+        };
+        Some(Self::Stored(kind))
     }
+}
+
+/// Other systems' keys are judged by their shape. In bare hex that is a hash's too, so they count only
+/// in Nostr's JSON, or when there are several and nothing else.
+fn lists_members(text: &str) -> bool {
+    let words = ascii_words(text).count();
+    let in_hex = ascii_words(text).filter_map(hex_bytes).count();
+    let is_nostr = NOSTR_FIELDS.iter().any(|field| text.contains(field));
+    has_foreign_key(text)
+        || ascii_words(text).any(is_key_word)
+        || in_hex > 0 && is_nostr
+        || in_hex > 1 && in_hex == words
+}
+
+/// The start of a file as text, wiped when dropped.
+pub(crate) fn text_start(file: &[u8]) -> Zeroizing<String> {
+    decode_text(&file[..file.len().min(MAX_WORD_FILE_LEN)])
+}
+
+/// UTF-8 or UTF-16 as text, wiped when dropped.
+pub(crate) fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
+    let mut decoder = text_encoding(bytes).new_decoder();
+    // A string that grew would leave a copy behind.
+    let room = decoder.max_utf8_buffer_length(bytes.len());
+    let mut text = Zeroizing::new(String::with_capacity(room.unwrap_or_default()));
+    let _all_read = decoder.decode_to_string(bytes, &mut text, true);
+    text
 }
 
 impl Display for Contents {
@@ -59,6 +96,27 @@ mod tests {
     use rand::rngs::StdRng;
 
     use super::*;
+    use crate::testing::{NPUB, as_saved, fixture};
+
+    #[test]
+    fn lists_of_every_kind_and_armoured_proofs_are_recognised() {
+        let hash = "f".repeat(64);
+        for list in [
+            fixture("rsa.pub"),
+            fixture("bob.rfc4716"),
+            format!("ann,nostr:{NPUB}"),
+            format!("02{hash}"),
+            format!("{hash} {hash}"),
+            format!("{{\"names\": {{\"ann\": \"{hash}\"}}}}"),
+        ] {
+            for file in as_saved(&list) {
+                assert_eq!(Contents::of(&file), Some(Contents::MemberList), "{list}");
+            }
+        }
+        assert_eq!(Contents::of(format!("{hash}  a.pdf").as_bytes()), None);
+        let mail = b"Dear Ana,\n-----BEGIN CTREE PROOF V1-----\n";
+        assert_eq!(Contents::of(mail), Some(Contents::Stored(Kind::Proof)));
+    }
 
     #[test]
     fn only_a_file_of_another_kind_is_blamed_for_its_kind() {

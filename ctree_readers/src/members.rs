@@ -1,17 +1,27 @@
 //! Reads a list of public keys, as people save one. Nobody is dropped or enrolled by a guess: what is
 //! ambiguous is refused, and what is left out is reported.
 //!
-//! `table` and `json` cut the text into rows, `row` finds each row's key, and `reader` judges the rows
-//! together. No message quotes a row, which may hold a secret.
+//! `table`, `json`, `spaced` and `rfc4716` cut the text into rows. `candidates` finds what is like a key
+//! in a row, `row` picks one, and `reader` judges the rows together. No message quotes a row, which may
+//! hold a secret.
 
+mod candidates;
+mod comment;
 mod header;
+mod hint;
 mod json;
 mod labels;
 mod lines;
 mod list;
 mod lookalike;
+mod own_list;
+mod pasted;
 mod reader;
+mod rfc4716;
 mod row;
+mod rules;
+mod spaced;
+mod ssh_line;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -23,44 +33,54 @@ use std::io::{self, Read};
 use curve_trees::Kind;
 
 use lines::Lines;
+use list::Place;
 use reader::{Reader, Unread};
-use table::Table;
+use rules::Rules;
+use table::{Cells, Table};
 
-pub use list::{MemberList, Skipped};
+pub use list::{KeyList, Skipped};
+pub use own_list::MemberList;
+pub use pasted::parse_member;
+pub use rules::ListOptions;
 
 /// A change is worked out in memory, at about 200 bytes a member.
 const MAX_MEMBERS: usize = 1 << 24;
 /// How Excel's and LibreOffice's own files start, and Excel's older ones.
 const WORKBOOK_STARTS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 
-impl MemberList {
-    /// The most keys that one list may have.
-    pub const MAX_LEN: usize = MAX_MEMBERS;
-
-    /// Reads a list of at least one key and at most `capacity`. It stops at the first fault, and the
-    /// error gives its line. Repeated keys are left for the tree to refuse.
-    pub fn read(source: impl Read, capacity: u128) -> io::Result<Self> {
-        Self::read_more(source, 0, capacity, &mut |_| ())
-    }
-
-    /// As [`read`](Self::read), for a tree in which `taken` of the `capacity` is already used. Every
-    /// few thousand rows, `progress` is told how many keys have been read.
-    pub fn read_more(
+impl KeyList {
+    /// Reads a list of at least one key, all of one kind. It stops at the first fault, and the error
+    /// gives its line. Repeated keys are left for the caller. Every few thousand rows, `progress` is
+    /// told how many keys have been read.
+    pub fn read(
         mut source: impl Read,
-        taken: u64,
-        capacity: u128,
+        options: ListOptions,
         progress: &mut dyn FnMut(usize),
     ) -> io::Result<Self> {
-        let mut start = Vec::new();
-        source.by_ref().take(16).read_to_end(&mut start)?;
-        refuse_other_files(&start)?;
-        let lines = Lines::new(io::Cursor::new(start).chain(source))?;
-        let mut reader = Reader::new(taken, capacity, progress);
-        let result = read_rows(lines, &mut reader);
-        // Rows that wait are earlier than whatever stopped the reading, so their faults come first.
-        reader.flush().and(result)?;
-        reader.finish()
+        if let Some((keys, tree)) = options.keys.zip(options.tree)
+            && keys != tree
+        {
+            let cause = format!("--keys says {keys}, and the tree holds {tree} keys");
+            return Err(io::Error::other(cause));
+        }
+        let rules = Rules::any_keys(options.keys, options.tree);
+        read_list(&mut source, rules, options, progress)
     }
+}
+
+fn read_list(
+    source: &mut dyn Read,
+    rules: Rules,
+    options: ListOptions,
+    progress: &mut dyn FnMut(usize),
+) -> io::Result<KeyList> {
+    let mut start = Vec::new();
+    source.take(16).read_to_end(&mut start)?;
+    refuse_other_files(&start)?;
+    let lines = Lines::new(io::Cursor::new(start).chain(source))?;
+    let mut reader = Reader::new(rules, options, progress);
+    let reading = read_rows(lines, &mut reader);
+    reader.finish(reading)
 }
 
 fn refuse_other_files(start: &[u8]) -> io::Result<()> {
@@ -77,24 +97,37 @@ fn refuse_other_files(start: &[u8]) -> io::Result<()> {
 }
 
 fn read_rows(mut lines: Lines<'_>, reader: &mut Reader<'_>) -> io::Result<()> {
-    let mut table = Table::new();
+    let reads_foreign = reader.rules.reads_foreign();
+    let mut table = Table::new(reader.rules);
     let mut text = String::new();
     while !lines.is_finished() {
-        // A JSON document may have comments or a title above it.
-        if reader.is_empty() && json::starts_document(lines.upcoming()?) {
-            return json::read_document(lines, reader);
+        // These may have comments or a title above them.
+        if !reader.has_seen_key() {
+            let upcoming = lines.upcoming()?;
+            if json::starts_document(upcoming) {
+                return json::read_document(lines, reader);
+            }
+            if reads_foreign && spaced::starts_line(upcoming) {
+                return spaced::read_list(lines, reader);
+            }
         }
         lines.read(&mut text)?;
         let line = lines.number();
         if text.is_empty() {
             continue;
         }
-        let row = match json::Entry::of_line(&text) {
-            Ok(Some(entry)) => Unread::Json(entry),
-            Ok(None) => Unread::Table(table.read_row(&text, &mut lines)?),
-            Err(cause) => return Err(fault_on(line, cause)),
+        let entry = json::Entry::of_line(&text).map_err(|cause| fault_on(line, cause))?;
+        let row = match entry {
+            Some(entry) => Unread::Json(entry),
+            None if reads_foreign && rfc4716::starts_block(&text) => {
+                Unread::Table(Cells::one(&rfc4716::read_blob(&mut lines)?))
+            }
+            None if reads_foreign && table::is_ssh_line(&text, reader.has_columns()) => {
+                Unread::Table(Cells::one(&text))
+            }
+            None => Unread::Table(table.read_row(&text, &mut lines)?),
         };
-        reader.push(line, row)?;
+        reader.push(Place::line(line), row)?;
     }
     Ok(())
 }

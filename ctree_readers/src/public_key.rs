@@ -1,4 +1,4 @@
-//! The spellings of one public key.
+//! The spellings of one of ctree's own public keys.
 
 use curve_trees::text::content;
 use curve_trees::{Error, PublicKey};
@@ -11,6 +11,17 @@ pub fn parse_public_key(text: &str) -> Result<PublicKey, Error> {
 
 /// The key must be the whole of `text`.
 pub(crate) fn parse_key(text: &str) -> Result<PublicKey, Error> {
+    without_0x(text).parse()
+}
+
+pub(crate) fn without_0x(text: &str) -> &str {
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
-    digits.unwrap_or(text).parse()
+    digits.unwrap_or(text)
+}
+
+/// The value of exactly 64 hex digits.
+pub(crate) fn hex_bytes(digits: &str) -> Option<[u8; 32]> {
+    let mut bytes = [0; 32];
+    let is_whole = digits.len() == 64 && base16ct::mixed::decode(digits, &mut bytes).is_ok();
+    is_whole.then_some(bytes)
 }

@@ -3,7 +3,9 @@
 use std::io;
 
 use super::fault_on;
+use super::rules::Rules;
 use super::words::{is_hex, is_key_like, mixes_digits_and_letters};
+use crate::spelling::ssh;
 
 /// What people and programs write where they have no value.
 const PLACEHOLDERS: [&str; 13] = [
@@ -13,13 +15,23 @@ const PLACEHOLDERS: [&str; 13] = [
 const MIN_STUB_LEN: usize = 4;
 
 /// Refuses the earliest of the last `headers` that are shaped like the `first` member's row.
-pub(super) fn check(headers: &[(u32, Vec<String>)], first: &[String]) -> io::Result<()> {
+pub(super) fn check(
+    headers: &[(u32, Vec<String>)],
+    first: &[String],
+    rules: Rules,
+) -> io::Result<()> {
     let by_spaces = first.len() == 1;
     let first = columns(first, by_spaces);
-    let Some(key_column) = first.iter().position(|cell| is_key_like(cell)) else {
+    let own_column = first.iter().position(|cell| is_key_like(cell));
+    let is_foreign = |cell: &&str| rules.is_key_like(cell) || by_spaces && ssh::is_type(cell);
+    let Some(key_column) = own_column.or_else(|| first.iter().position(is_foreign)) else {
         return Ok(());
     };
-    let filled = |column: &usize| *column != key_column && !first[*column].is_empty();
+    // Split at spaces, an SSH key takes two columns.
+    let key_columns = key_column
+        ..=key_column
+            + usize::from(by_spaces && own_column.is_none() && ssh::is_type(first[key_column]));
+    let filled = |column: &usize| !key_columns.contains(column) && !first[*column].is_empty();
     let other_columns: Vec<_> = (0..first.len()).filter(filled).collect();
 
     let mut suspect = None;

@@ -3,21 +3,25 @@
 //! The text is held in memory and values are slices of it, so a level of nesting costs one pass.
 
 mod entry;
+mod nostr;
 mod object;
 mod relaxed;
 mod value;
 
 use std::io::{self, Read};
 
+use curve_trees::KeyKind;
 use curve_trees::text::content;
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::fault_on;
 use super::lines::{Lines, MAX_LINE_LEN, line_len};
-use super::list::Omission;
+use super::list::{Omission, Place};
 use super::reader::{Reader, Unread};
 use super::table::{is_comment, is_indent};
+use entry::check_names;
+use nostr::Event;
 use object::Members;
 
 pub(super) use entry::Entry;
@@ -63,13 +67,15 @@ fn first_value(text: &str) -> serde_json::Result<&RawValue> {
 pub(super) fn read_document(lines: Lines<'_>, reader: &mut Reader<'_>) -> io::Result<()> {
     let mut text = load(lines)?;
     if top_values(&text).any(|value| value.is_err()) {
-        text = relaxed::to_strict(&text, |line| reader.skip(line, Omission::JsonComment));
+        text = relaxed::to_strict(&text, reader.rules, |line| {
+            reader.skip(line, Omission::JsonComment)
+        });
     }
-    reader.list.is_document = true;
     let mut document = Document {
         text: &text,
         offset: 0,
         line: 1,
+        entries: 0,
         reader,
     };
     document.read()
@@ -103,6 +109,8 @@ struct Document<'a, 'r> {
     /// A place in the text and its line, from which the next place's line is counted.
     offset: usize,
     line: u32,
+    /// How many have been found so far.
+    entries: u32,
     reader: &'a mut Reader<'r>,
 }
 
@@ -113,7 +121,9 @@ impl<'a> Document<'a, '_> {
             |what, error| io::Error::other(format!("it is not a valid JSON {what}: {error}"));
         if self.text.trim_start().starts_with('[') {
             let array = serde_json::from_str(self.text).map_err(|error| invalid("array", error))?;
-            return self.read_array(array);
+            return self
+                .read_nostr(array)
+                .unwrap_or_else(|| self.read_array(array));
         }
         let is_alone = top_values(self.text).nth(1).is_none();
         if let Some(error) = top_values(self.text).find_map(Result::err) {
@@ -121,11 +131,52 @@ impl<'a> Document<'a, '_> {
         }
         for object in top_values(self.text).flatten() {
             match is_alone {
-                true => self.read_object(object, &mut Vec::new())?,
+                true => self
+                    .read_nostr(object)
+                    .unwrap_or_else(|| self.read_object(object, &mut Vec::new()))?,
                 false => self.push(None, object)?,
             }
         }
         Ok(())
+    }
+
+    /// Gives nothing if the whole document, `top`, is not one of Nostr's lists.
+    fn read_nostr(&mut self, top: &'a RawValue) -> Option<io::Result<()>> {
+        let rules = self.reader.rules;
+        if !rules.reads_foreign() {
+            return None;
+        }
+        if let Some(event) = Event::of(top) {
+            return Some(self.read_event(top, &event));
+        }
+        // Any list may have a field called names, so --keys has the last word.
+        let may_be_nostr = matches!(self.reader.options.keys, None | Some(KeyKind::Secp256k1));
+        let names = may_be_nostr.then(|| nostr::names(top, rules))??;
+        Some(self.read_names(top, names))
+    }
+
+    fn read_event(&mut self, top: &'a RawValue, event: &Event<'a>) -> io::Result<()> {
+        let line = self.line_of(top);
+        let checked = event.check(self.reader.rules);
+        checked.map_err(|cause| fault_on(line, cause))?;
+        self.reader.is_hex_in_doubt = false;
+        self.take_hex_as_nostr("it is a Nostr follow list, and the members are those in its p tags, without its author");
+        event.for_each_key(|key| self.push(None, key))
+    }
+
+    fn read_names(&mut self, top: &'a RawValue, names: &'a RawValue) -> io::Result<()> {
+        for object in [top, names] {
+            let line = self.line_of(object);
+            check_names(object, self.reader.rules).map_err(|cause| fault_on(line, cause))?;
+        }
+        self.take_hex_as_nostr("it is read as Nostr's nostr.json, and the members are the secp256k1 keys in the field \"names\"");
+        value::for_each_child(names, |_, key| self.push(None, key))
+    }
+
+    fn take_hex_as_nostr(&mut self, origin: &str) {
+        self.reader.rules.hex = KeyKind::Secp256k1;
+        self.reader.list.origin = Some(origin.into());
+        self.reader.list.is_hex_required = true;
     }
 
     fn read_array(&mut self, array: &'a RawValue) -> io::Result<()> {
@@ -135,7 +186,8 @@ impl<'a> Document<'a, '_> {
     /// `path` has the names of the fields that lead to the object.
     fn read_object(&mut self, object: &'a RawValue, path: &mut Vec<String>) -> io::Result<()> {
         let line = self.line_of(object);
-        let choice = object::choose(object).map_err(|cause| fault_on(line, cause))?;
+        let choice =
+            object::choose(object, self.reader.rules).map_err(|cause| fault_on(line, cause))?;
         if let Some((first, names)) = choice.left_out {
             let line = self.line_of(first);
             self.reader.skip(line, Omission::Fields(names));
@@ -169,13 +221,16 @@ impl<'a> Document<'a, '_> {
     fn push(&mut self, name: Option<String>, value: &RawValue) -> io::Result<()> {
         let line = self.line_of(value);
         if value.get().len() + name.as_ref().map_or(0, String::len) > MAX_LINE_LEN {
-            return Err(fault_on(
-                line,
-                format!("an entry is over {MAX_LINE_LEN} bytes long"),
-            ));
+            let is_event = self.reader.rules.reads_foreign() && Event::of(value).is_some();
+            return Err(match is_event {
+                true => fault_on(line, nostr::AMONG_OTHERS),
+                false => fault_on(line, format!("an entry is over {MAX_LINE_LEN} bytes long")),
+            });
         }
+        self.entries += 1;
+        let entry = self.entries;
         self.reader
-            .push(line, Unread::Json(Entry::new(name, value)))
+            .push(Place { line, entry }, Unread::Json(Entry::new(name, value)))
     }
 
     /// The line on which a value of this document starts.

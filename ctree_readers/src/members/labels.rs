@@ -1,6 +1,7 @@
 //! What the name of a field says about the keys in it, and how to show such a name.
 
 use super::lookalike;
+use super::rules::Rules;
 use super::words::{is_key_like, words};
 
 /// Labels that set keys apart from the members. They only ever cause a refusal.
@@ -74,7 +75,7 @@ pub(super) fn exclusion(name: &str) -> Option<&'static str> {
 /// A name in quotes, in a form that cannot steer a terminal, forge a line or spill a key.
 pub(super) fn shown(name: &str) -> String {
     let has_long_word = words(name).any(|word| word.is_ascii() && word.len() > MAX_SHOWN_WORD_LEN);
-    if has_long_word || is_key_like(name) || lookalike::diagnose(name).is_some() {
+    if has_long_word || is_key_like(name) || lookalike::diagnose(name, Rules::OWN_KEYS).is_some() {
         return "(a name like a key)".into();
     }
     let start: String = name.chars().take(MAX_SHOWN_CHARS).collect();

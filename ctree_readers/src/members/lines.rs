@@ -90,6 +90,11 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
+    /// Passes over `len` bytes of what is [`upcoming`](Self::upcoming), with no line end among them.
+    pub(super) fn skip(&mut self, len: usize) {
+        self.start += len;
+    }
+
     /// All the text that has not been read.
     pub(super) fn into_rest(mut self) -> impl Read + 'a {
         io::Cursor::new(self.buffer.split_off(self.start)).chain(self.source)

@@ -1,22 +1,24 @@
-//! Recognises what is not one of our keys and yet stands for a member, so that its row is refused by
+//! Recognises what is not a key that can be read and yet stands for a member, so that its row is refused by
 //! name and never taken for a title.
 
 mod damage;
 mod foreign;
 
+use super::rules::Rules;
+
 pub(super) use damage::{decimal_number, shortened, starts_with_cell_error};
 
-/// Why a row that has none of our keys cannot be a title.
-pub(super) fn diagnose(text: &str) -> Option<String> {
-    known_kind(text)
+/// Why a row that has no key cannot be a title.
+pub(super) fn diagnose(text: &str, rules: Rules) -> Option<String> {
+    known_kind(text, rules)
         .or_else(|| damage::part_of_key(text))
-        .or_else(|| foreign::unknown_kind(text).map(found))
+        .or_else(|| foreign::unknown_kind(text).map(|kind| found(kind, rules)))
 }
 
 /// Names what is recognised by more than its length.
-pub(super) fn known_kind(text: &str) -> Option<String> {
+pub(super) fn known_kind(text: &str, rules: Rules) -> Option<String> {
     foreign::kind(text)
-        .map(found)
+        .map(|kind| found(kind, rules))
         .or_else(|| shortened(text))
         .or_else(|| damage::by_spreadsheet(text))
 }
@@ -26,8 +28,11 @@ pub(super) fn has_random_word(text: &str) -> bool {
     foreign::unknown_kind(text).is_some()
 }
 
-fn found(kind: &str) -> String {
-    format!("expected a ctree public key, found {kind}")
+fn found(kind: &str, rules: Rules) -> String {
+    match rules.reads_foreign() {
+        true => format!("expected a whole public key in a form that ctree reads, found {kind}"),
+        false => format!("expected a ctree public key, found {kind}"),
+    }
 }
 
 /// The pieces of a text that are not web addresses, whose long identifiers are no keys.

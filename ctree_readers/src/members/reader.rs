@@ -2,16 +2,22 @@
 
 use std::io;
 
+use curve_trees::KeyKind;
 use halo2_arith::parallel;
 
-use super::list::{MemberList, Omission, Skipped};
-use super::row::{Member, NO_KEY, Row};
+use super::hint::Evidence;
+use super::list::{KeyList, Omission, Place, Skipped};
+use super::row::{Member, Row};
+use super::rules::{ListOptions, Rules};
 use super::{MAX_MEMBERS, fault_on, header, json, table};
+use crate::spelling::a_key_of;
+use crate::wording::counted;
 
 /// A title and a header take no more, and a file with more is surely something else.
 const MAX_HEADER_LINES: usize = 10;
 /// Rows whose points are decoded together, on all cores.
 pub(super) const BATCH: usize = 4096;
+const SKIP_ADVICE: &str = "--skip-others leaves out such keys";
 
 /// A row whose key has not been looked for yet.
 pub(super) enum Unread {
@@ -20,10 +26,10 @@ pub(super) enum Unread {
 }
 
 impl Unread {
-    fn parse(&self) -> Row {
+    fn parse(&self, rules: Rules) -> Row {
         match self {
-            Self::Table(cells) => cells.parse(),
-            Self::Json(entry) => entry.parse(),
+            Self::Table(cells) => cells.parse(rules),
+            Self::Json(entry) => entry.parse(rules),
         }
     }
 
@@ -36,44 +42,61 @@ impl Unread {
 }
 
 pub(super) struct Reader<'a> {
-    pub(super) list: MemberList,
-    waiting: Vec<(u32, Unread)>,
+    pub(super) list: KeyList,
+    pub(super) rules: Rules,
+    pub(super) options: ListOptions,
+    /// Whether `--keys` could give bare hex another meaning.
+    pub(super) is_hex_in_doubt: bool,
+    waiting: Vec<(Place, Unread)>,
     /// The lines above the first key, and their cells.
     headers: Vec<(u32, Vec<String>)>,
+    has_seen_key: bool,
     /// The first member's label, if it is one such as "banned".
     exclusion: Option<&'static str>,
-    taken: u64,
-    capacity: u128,
+    evidence: Evidence,
     progress: &'a mut dyn FnMut(usize),
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(taken: u64, capacity: u128, progress: &'a mut dyn FnMut(usize)) -> Self {
+    pub(super) fn new(
+        rules: Rules,
+        options: ListOptions,
+        progress: &'a mut dyn FnMut(usize),
+    ) -> Self {
         Self {
-            list: MemberList::default(),
+            list: KeyList::default(),
+            rules,
+            options,
+            is_hex_in_doubt: rules.reads_foreign() && options.keys.is_none(),
             waiting: Vec::new(),
             headers: Vec::new(),
+            has_seen_key: false,
             exclusion: None,
-            taken,
-            capacity,
+            evidence: Evidence::default(),
             progress,
         }
     }
 
-    /// Whether no row so far had a key.
-    pub(super) fn is_empty(&self) -> bool {
-        self.list.keys.is_empty()
+    /// Whether some row so far had a key, be it a member's or not.
+    pub(super) fn has_seen_key(&self) -> bool {
+        self.has_seen_key
     }
 
-    pub(super) fn push(&mut self, line: u32, row: Unread) -> io::Result<()> {
-        if self.is_empty() {
-            let parsed = row.parse();
-            return self.judge(line, row, parsed);
+    /// Whether the line above the first key has several cells.
+    pub(super) fn has_columns(&self) -> bool {
+        let header = self.headers.last();
+        header.is_some_and(|(_, cells)| cells.len() > 1)
+    }
+
+    pub(super) fn push(&mut self, place: Place, row: Unread) -> io::Result<()> {
+        if !self.has_seen_key {
+            let parsed = row.parse(self.rules);
+            return self.judge(place, row, parsed);
         }
-        self.waiting.push((line, row));
+        self.waiting.push((place, row));
         if self.waiting.len() == BATCH {
             self.flush()?;
-            (self.progress)(self.list.keys.len());
+            (self.progress)(self.list.len());
         }
         Ok(())
     }
@@ -82,77 +105,169 @@ impl<'a> Reader<'a> {
         self.list.skipped.push(Skipped { line, cause });
     }
 
-    pub(super) fn flush(&mut self) -> io::Result<()> {
+    /// Fails now, or once the next rows have shown whether `--keys` would help.
+    pub(super) fn refuse_with_hint(&mut self, place: Place, cause: String) -> io::Result<()> {
+        if !self.is_hex_in_doubt {
+            return Err(place.fault(cause));
+        }
+        self.has_seen_key = true;
+        self.evidence.hold(place.fault(cause).to_string());
+        Ok(())
+    }
+
+    /// `reading` is how the search for rows ended.
+    pub(super) fn finish(mut self, reading: io::Result<()>) -> io::Result<KeyList> {
+        // Rows that wait are earlier than whatever stopped the reading, so their faults come first.
+        let reading = self.flush().and(reading);
+        if let Some(fault) = self.evidence.verdict(self.rules, &self.options) {
+            return Err(io::Error::other(fault));
+        }
+        reading?;
+        if self.list.len() == 0 {
+            return Err(self.no_members());
+        }
+        self.list.skipped.sort_by_key(|skipped| skipped.line);
+        self.list.is_hex_in_doubt = self.is_hex_in_doubt;
+        Ok(self.list)
+    }
+
+    fn no_members(&self) -> io::Error {
+        match (self.list.count_others(), self.headers.first()) {
+            (0, None) => io::Error::other("it lists no members"),
+            (0, Some(&(line, _))) => {
+                let no_key = self.rules.no_key();
+                fault_on(line, format!("{no_key}, and it lists no members"))
+            }
+            (others, _) => io::Error::other(format!(
+                "it lists no members, once --skip-others has left out {}",
+                counted(others, "key")
+            )),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         let rows = std::mem::take(&mut self.waiting);
-        let parsed = parallel::map(&rows, |(_, row)| row.parse());
-        for ((line, row), parsed) in rows.into_iter().zip(parsed) {
-            self.judge(line, row, parsed)?;
+        let rules = self.rules;
+        let parsed = parallel::map(&rows, |(_, row)| row.parse(rules));
+        for ((place, row), parsed) in rows.into_iter().zip(parsed) {
+            self.judge(place, row, parsed)?;
         }
         Ok(())
     }
 
-    /// Follows the last `flush`.
-    pub(super) fn finish(mut self) -> io::Result<MemberList> {
-        if self.is_empty() {
-            return Err(match self.headers.first() {
-                Some(&(line, _)) => fault_on(line, format!("{NO_KEY}, and it lists no members")),
-                None => io::Error::other("it lists no members"),
-            });
+    fn judge(&mut self, place: Place, row: Unread, parsed: Row) -> io::Result<()> {
+        self.evidence.hear(&parsed);
+        if self.evidence.has_fault() {
+            return match self.evidence.is_enough() {
+                // `finish` puts the fault that was held in this one's place.
+                true => Err(io::ErrorKind::InvalidData.into()),
+                false => Ok(()),
+            };
         }
-        self.list.skipped.sort_by_key(|skipped| skipped.line);
-        Ok(self.list)
-    }
-
-    fn judge(&mut self, line: u32, row: Unread, parsed: Row) -> io::Result<()> {
-        let in_table = !self.list.is_document;
-        let may_be_header = in_table && self.is_empty() && self.headers.len() < MAX_HEADER_LINES;
-        let verdict = match parsed {
+        let in_table = place.entry == 0;
+        let may_be_header = in_table && !self.has_seen_key && self.headers.len() < MAX_HEADER_LINES;
+        match parsed {
             Row::Member(member) => {
-                if self.is_empty() {
-                    header::check(&self.headers, &row.into_cells())?;
-                    self.exclusion = member.exclusion;
+                self.check_headers(row)?;
+                self.admit(place, &member)
+            }
+            Row::Unusable(what) => {
+                self.check_headers(row)?;
+                let cause = || format!("ctree cannot use {what}; {SKIP_ADVICE}");
+                match self.options.skip_others {
+                    true => self.leave_out(place, what),
+                    false => Err(place.fault(cause())),
                 }
-                self.enrol(line, &member)
             }
             Row::Blank if in_table => Ok(()),
             Row::CommentedOut => {
-                self.skip(line, Omission::CommentedOut);
+                self.skip(place.line, Omission::CommentedOut);
                 Ok(())
             }
             Row::Text if may_be_header => {
-                self.headers.push((line, row.into_cells()));
-                self.skip(line, Omission::Header);
+                self.headers.push((place.line, row.into_cells()));
+                self.skip(place.line, Omission::Header);
                 Ok(())
             }
             Row::Text if in_table => {
-                Err(format!("{NO_KEY}; start the line with # to leave it out"))
+                let no_key = self.rules.no_key();
+                Err(place.fault(format!("{no_key}; start the line with # to leave it out")))
             }
-            Row::Blank | Row::Text => Err(NO_KEY.into()),
-            Row::Fault(cause) => Err(cause),
-        };
-        verdict.map_err(|cause| {
-            let place = self.list.describe(line, self.list.keys.len());
-            io::Error::other(format!("{place}: {cause}"))
+            Row::Blank | Row::Text => Err(place.fault(self.rules.no_key())),
+            Row::StrayHex(cause, _) => self.refuse_with_hint(place, cause),
+            Row::Fault(cause) => Err(place.fault(cause)),
+        }
+    }
+
+    /// `row` has a key.
+    fn check_headers(&mut self, row: Unread) -> io::Result<()> {
+        match std::mem::replace(&mut self.has_seen_key, true) {
+            true => Ok(()),
+            false => header::check(&self.headers, &row.into_cells(), self.rules),
+        }
+    }
+
+    fn admit(&mut self, place: Place, member: &Member) -> io::Result<()> {
+        let kind = member.key.kind();
+        match self.clash(kind) {
+            None => self
+                .enrol(place, member)
+                .map_err(|cause| place.fault(cause)),
+            Some(_) if self.options.skip_others && self.rules.wanted.is_some() => {
+                self.leave_out(place, a_key_of(kind))
+            }
+            Some(cause) => self.refuse_with_hint(place, cause),
+        }
+    }
+
+    /// Why a key of this kind cannot join the list.
+    fn clash(&self, kind: KeyKind) -> Option<String> {
+        let listed = (self.list.len() > 0).then(|| self.list.kind());
+        let expected = self.rules.wanted.or(listed).filter(|&it| it != kind)?;
+        let expected = a_key_of(expected);
+        let found = a_key_of(kind);
+        Some(match self.options {
+            ListOptions { tree: Some(_), .. } => {
+                format!("expected {expected}, as the tree has, found {found}; {SKIP_ADVICE}")
+            }
+            ListOptions { keys: Some(_), .. } => {
+                format!("expected {expected}, found {found}; {SKIP_ADVICE}")
+            }
+            ListOptions { skip_others, .. } => format!(
+                "it has {found}, and {} has {expected}; choose one kind with --keys{}",
+                self.list.place(0),
+                match skip_others {
+                    true => "",
+                    false => ", and leave out the rest with --skip-others",
+                }
+            ),
         })
     }
 
-    fn enrol(&mut self, line: u32, member: &Member) -> Result<(), String> {
+    fn leave_out(&mut self, place: Place, what: &'static str) -> io::Result<()> {
+        self.skip(place.line, Omission::OtherKind(what));
+        Ok(())
+    }
+
+    fn enrol(&mut self, place: Place, member: &Member) -> Result<(), String> {
+        if self.list.len() == 0 {
+            self.exclusion = member.exclusion;
+        }
         self.check_room()?;
         self.check_label(member)?;
-        self.list.keys.push(member.key);
-        self.list.lines.push(line);
-        self.list.unchecked += usize::from(!member.is_checked);
+        self.list.push(member.key, place);
+        self.list.unchecked += usize::from(member.is_bare_hex);
         Ok(())
     }
 
     fn check_room(&self) -> Result<(), String> {
-        let count = self.list.keys.len();
-        if u128::from(self.taken) + count as u128 >= self.capacity {
-            let cause = format!(
-                "there are more members than the capacity of {}",
-                self.capacity
-            );
-            return Err(match self.taken {
+        let ListOptions {
+            taken, capacity, ..
+        } = self.options;
+        let count = self.list.len();
+        if u128::from(taken) + count as u128 >= capacity {
+            let cause = format!("there are more members than the capacity of {capacity}");
+            return Err(match taken {
                 0 => cause,
                 taken => format!("with the tree's {taken}, {cause}"),
             });

@@ -1,46 +1,52 @@
 //! Finds the one key among the cells of a row or the strings of a JSON entry.
 
 use curve_trees::text::{SECRET_PREFIX, SPENT_PREFIX};
-use curve_trees::{Kind, PublicKey};
+use curve_trees::{KeyKind, Kind};
 
-use super::lookalike;
-use super::words::{find_in_any_case, is_checked_like, is_decimal, is_key_like, tokens};
-use crate::public_key::parse_key;
+use super::rules::Rules;
+use super::words::tokens;
+use super::{candidates, lookalike};
+use crate::search::find_in_any_case;
+use crate::secret_marks::{Form, marks};
+use crate::spelling::{AnyKey, Candidate, Found, a_key_of};
 
-pub(super) const NO_KEY: &str =
-    "not a valid public key: nothing there is 64 hex digits or starts with ctpub1";
 pub(super) const MANY_KEYS: &str = "it has more than one key";
-/// A spreadsheet keeps up to 15 digits of a number, and shows at least this many.
-const ROUNDED_DIGITS: usize = 6;
 
 pub(super) enum Row {
     Member(Member),
+    /// Has no key but one that no tree can hold, such as "an RSA key".
+    Unusable(&'static str),
     Blank,
     /// A comment that holds a key, which may have been meant as a member.
     CommentedOut,
     /// Has no key, and could be a title or a header.
     Text,
+    /// A fault, in 64 hex digits that may be a key of another kind.
+    StrayHex(String, [u8; 32]),
     Fault(String),
 }
 
 pub(super) struct Member {
-    pub(super) key: PublicKey,
-    /// Whether a checksum vouches for the key.
-    pub(super) is_checked: bool,
+    pub(super) key: AnyKey,
+    /// As they were written.
+    pub(super) bytes: [u8; 32],
+    /// Whether nothing in the row vouches for the key, or says its kind.
+    pub(super) is_bare_hex: bool,
+    /// Whether the row also has keys of other kinds.
+    pub(super) has_neighbours: bool,
     /// The key's label, if it is one such as "banned".
     pub(super) exclusion: Option<&'static str>,
 }
 
-/// `text` is the row's values, with commas between them.
-pub(super) fn parse(text: &str) -> Row {
-    // Nearly every row of a long list is a bare key.
-    if !is_rounded_number(text)
-        && let Ok(key) = parse_key(text)
+pub(super) fn parse(cells: &[String], rules: Rules) -> Row {
+    if let [word] = cells
+        && let Some(candidate) = candidates::bare_key(word, rules)
     {
-        return member(key, is_checked_like(text));
+        return one_key(&[&candidate], false);
     }
-    if find_in_any_case(text, SECRET_PREFIX).is_some() {
-        return Row::Fault("expected a public key, found a secret key".into());
+    let text = cells.join(",");
+    if let Some(secret) = secret_in(&text, rules) {
+        return Row::Fault(format!("expected a public key, found {}", secret.name()));
     }
     if text.contains(SPENT_PREFIX) {
         return Row::Fault(format!(
@@ -48,59 +54,89 @@ pub(super) fn parse(text: &str) -> Row {
             Kind::Spent
         ));
     }
-    let candidates: Vec<_> = tokens(text).filter(|token| is_key_like(token)).collect();
-    match candidates[..] {
-        [] if tokens(text).next().is_none() => Row::Blank,
-        [] => lookalike::diagnose(text).map_or(Row::Text, Row::Fault),
-        _ => choose(&candidates),
+    let found = candidates::in_cells(cells, rules);
+    match found[..] {
+        [] if tokens(&text).next().is_none() => Row::Blank,
+        [] => lookalike::diagnose(&text, rules).map_or(Row::Text, Row::Fault),
+        _ => choose(&found, rules),
+    }
+}
+
+pub(super) fn too_many_keys() -> String {
+    format!("{MANY_KEYS}; keep one column of keys, with one on each line")
+}
+
+fn secret_in(text: &str, rules: Rules) -> Option<Form> {
+    match find_in_any_case(text, SECRET_PREFIX) {
+        Some(_) => Some(Form::Own),
+        None if rules.reads_foreign() => marks(text).next().map(|mark| mark.form),
+        None => None,
+    }
+}
+
+/// Takes the kind that was asked for, or else our own. Keys of other kinds are then ordinary cells.
+fn choose(found: &[Found], rules: Rules) -> Row {
+    let mut candidates = Vec::new();
+    let mut unusable = None;
+    for found in found {
+        match found {
+            Found::Key(candidate) => candidates.push(candidate),
+            Found::Unusable(what) => unusable = unusable.or(Some(*what)),
+        }
+    }
+    // Hex that spells another cell's key again is of that key's kind.
+    let stated = candidates.iter().filter(|stated| !stated.is_bare_hex);
+    let stated: Vec<_> = stated.filter_map(|stated| stated.bytes).collect();
+    candidates.retain(|hex| !hex.is_bare_hex || hex.bytes.is_none_or(|x| !stated.contains(&x)));
+
+    let Some(first) = candidates.first() else {
+        return unusable.map_or(Row::Blank, Row::Unusable);
+    };
+    let preferred = rules.wanted.unwrap_or(KeyKind::Ctree);
+    let has_preferred = candidates.iter().any(|other| other.kind == preferred);
+    let kind = if has_preferred { preferred } else { first.kind };
+    let (chosen, others): (Vec<&Candidate>, Vec<&Candidate>) =
+        candidates.iter().partition(|key| key.kind == kind);
+    match others.first() {
+        Some(other) if !has_preferred && rules.wanted.is_none() => Row::Fault(format!(
+            "it has {} and {}; choose one kind with --keys",
+            a_key_of(kind),
+            a_key_of(other.kind)
+        )),
+        // The row may be left out, which must not hide a damaged key.
+        Some(_) if !has_preferred => {
+            match others.iter().find_map(|other| other.key.clone().err()) {
+                Some(cause) => Row::Fault(cause),
+                None => one_key(&chosen, true),
+            }
+        }
+        other => one_key(&chosen, other.is_some() || unusable.is_some()),
     }
 }
 
 /// A row may spell its key more than once.
-fn choose(candidates: &[&str]) -> Row {
+fn one_key(candidates: &[&Candidate], has_neighbours: bool) -> Row {
     let mut keys = Vec::new();
     let mut faults = Vec::new();
-    for &token in candidates {
-        match read_key(token) {
-            Ok(key) => keys.push(key),
-            Err(cause) if is_checked_like(token) => return Row::Fault(cause),
-            Err(cause) => faults.push(cause),
+    for candidate in candidates {
+        match (&candidate.key, candidate.bytes) {
+            (Ok(key), bytes) => keys.push((*key, bytes.unwrap_or_default())),
+            (Err(cause), _) if !candidate.is_bare_hex => return Row::Fault(cause.clone()),
+            (Err(cause), Some(bytes)) => faults.push(Row::StrayHex(cause.clone(), bytes)),
+            (Err(cause), None) => faults.push(Row::Fault(cause.clone())),
         }
     }
     match (&keys[..], faults.into_iter().next()) {
-        ([first, others @ ..], None) if others.iter().all(|key| key == first) => member(
-            *first,
-            candidates.iter().any(|token| is_checked_like(token)),
-        ),
-        ([], Some(cause)) => Row::Fault(cause),
-        _ => Row::Fault(format!(
-            "{MANY_KEYS}; keep one column of keys, with one on each line"
-        )),
+        (&[(key, bytes), ref others @ ..], None) if others.iter().all(|other| other.0 == key) => {
+            Row::Member(Member {
+                key,
+                bytes,
+                is_bare_hex: candidates.iter().all(|candidate| candidate.is_bare_hex),
+                has_neighbours,
+                exclusion: None,
+            })
+        }
+        ([], Some(fault)) => fault,
+        _ => Row::Fault(too_many_keys()),
     }
-}
-
-fn member(key: PublicKey, is_checked: bool) -> Row {
-    Row::Member(Member {
-        key,
-        is_checked,
-        exclusion: None,
-    })
-}
-
-fn read_key(token: &str) -> Result<PublicKey, String> {
-    let token = token.trim_matches(['`', '(', ')', '<', '>']);
-    if is_rounded_number(token) {
-        return Err(lookalike::decimal_number(token));
-    }
-    parse_key(token).map_err(|error| match is_checked_like(token) {
-        true => lookalike::shortened(token).unwrap_or_else(|| error.to_string()),
-        false => lookalike::known_kind(token).unwrap_or_else(|| error.to_string()),
-    })
-}
-
-/// Half of the numbers with 64 digits would pass for keys, while one key in 10^13 has no letter.
-fn is_rounded_number(token: &str) -> bool {
-    is_decimal(token)
-        && !token.starts_with('0')
-        && token.trim_end_matches('0').len() >= ROUNDED_DIGITS
 }

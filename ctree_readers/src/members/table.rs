@@ -7,11 +7,13 @@ use std::io;
 
 use csv_core::ReadFieldResult;
 
+use super::comment::with_comment;
 use super::lines::{Lines, MAX_LINE_LEN};
 use super::row::{self, Row};
-use super::words::{final_key, is_key_like, words};
+use super::rules::Rules;
+use super::ssh_line::SshLine;
+use super::words::is_key_like;
 use super::{fault_on, labels, lookalike};
-use crate::public_key::parse_key;
 
 pub(super) struct Cells {
     pub(super) cells: Vec<String>,
@@ -19,32 +21,31 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub(super) fn parse(&self) -> Row {
-        let mut row = row::parse(&self.cells.join(","));
+    /// A row that is not cut into cells.
+    pub(super) fn one(text: &str) -> Self {
+        Self {
+            cells: vec![text.into()],
+            comment: String::new(),
+        }
+    }
+
+    pub(super) fn parse(&self, rules: Rules) -> Row {
+        let mut row = row::parse(&self.cells, rules);
         if let Row::Member(member) = &mut row {
             // As in YAML or TOML.
             let label = self.cells[0].split_once([':', '=']);
             member.exclusion = label.and_then(|(name, _)| labels::exclusion(name));
         }
-        with_comment(row, &self.comment)
+        with_comment(row, &self.comment, rules)
     }
 }
 
-/// Joining lists, one of which lacks its last line end, puts a key in a comment.
-pub(super) fn with_comment(row: Row, comment: &str) -> Row {
-    let own_key = match &row {
-        Row::Member(member) => Some(member.key),
-        _ => None,
-    };
-    let is_another_key = |word: &&str| final_key(word).is_some_and(|key| Some(key) != own_key);
-    match (row, words(comment).find(is_another_key)) {
-        (row, None) | (row @ Row::Fault(_), _) => row,
-        (Row::Blank, Some(_)) if comment.starts_with("//") => {
-            Row::Fault("it starts with //; use # to leave its key out".into())
-        }
-        (Row::Blank, Some(word)) if parse_key(word).is_ok() => Row::CommentedOut,
-        _ => Row::Fault("its comment runs into a key; is a line end missing?".into()),
-    }
+/// Whether a line's quotes and commas are OpenSSH's and not a table's. Tabs, or a header with columns,
+/// make it a table's unless it has an option with a value.
+pub(super) fn is_ssh_line(line: &str, has_columns: bool) -> bool {
+    SshLine::strict(line).is_some()
+        && !is_comment(line)
+        && (line.contains("=\"") || !has_columns && !line.contains('\t'))
 }
 
 pub(super) fn is_indent(c: char) -> bool {
@@ -64,6 +65,7 @@ pub(super) fn is_comment(line: &str) -> bool {
 }
 
 pub(super) struct Table {
+    rules: Rules,
     parser: csv_core::Reader,
     cells: Vec<String>,
     /// What has been read of the next cell.
@@ -71,8 +73,9 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(rules: Rules) -> Self {
         Self {
+            rules,
             parser: csv_core::Reader::new(),
             cells: Vec::new(),
             cell: Vec::new(),
@@ -101,7 +104,7 @@ impl Table {
             }
             if len > MAX_LINE_LEN || lines.is_finished() {
                 // An SSH key's options have quotes that are not CSV's.
-                let cause = lookalike::known_kind(first)
+                let cause = lookalike::known_kind(first, self.rules)
                     .unwrap_or_else(|| "a quote that opens here is never closed".into());
                 return Err(fault_on(first_number, cause));
             }
@@ -114,18 +117,26 @@ impl Table {
     ///
     /// Before a key, `#` is part of a cell. After one it ends the row wherever a line end would.
     fn feed_line<'a>(&mut self, line: &'a str, has_key: &mut bool) -> Option<&'a str> {
+        // A key of another kind may be an ordinary cell, before one of ours or one in hex.
+        let rules = match line.contains('#') && is_key_like(line) {
+            true => Rules::OWN_KEYS,
+            false => self.rules,
+        };
         let mut start = 0;
         for (end, _) in line.match_indices('#') {
             self.feed_text(&line[start..end]);
-            *has_key = *has_key || is_key_like(&line[start..end]);
+            *has_key = *has_key || rules.is_key_like(&line[start..end]);
             if *has_key && self.feed(b"\n") {
                 return Some(&line[end..]);
             }
             start = end;
         }
         self.feed_text(&line[start..]);
+        if self.feed(b"\n") {
+            return Some("");
+        }
         *has_key = *has_key || is_key_like(&line[start..]);
-        self.feed(b"\n").then_some("")
+        None
     }
 
     /// The parser knows one separator, and takes a quote for one only right after it.

@@ -1,17 +1,17 @@
 mod json;
+mod kinds;
 mod lookalikes;
+mod secp256k1;
+mod ssh;
 
-use curve_trees::{PublicKey, SecretKey};
-use rand::SeedableRng;
-use rand::rngs::StdRng;
+use curve_trees::PublicKey;
 
 use super::lines::MAX_LINE_LEN;
 use super::reader::BATCH;
 use super::*;
 
 fn keys<const N: usize>() -> [PublicKey; N] {
-    let mut rng = StdRng::seed_from_u64(0);
-    [(); N].map(|()| SecretKey::generate(&mut rng).public_key())
+    crate::testing::public_keys()
 }
 
 fn parse(source: impl Read, taken: u64, capacity: u128) -> io::Result<MemberList> {
@@ -26,7 +26,12 @@ fn error(source: impl Read, capacity: u128) -> String {
 
 #[track_caller]
 fn read(text: &str) -> MemberList {
-    parse(text.as_bytes(), 0, 1 << 32).unwrap_or_else(|error| panic!("{text}: {error}"))
+    let list = parse(text.as_bytes(), 0, 1 << 32).unwrap_or_else(|error| panic!("{text}: {error}"));
+    // Reading other kinds too must not change a list of ours.
+    let any = kinds::read(text, ListOptions::default());
+    assert_eq!(any.keys(), Some(list.keys()), "{text}");
+    assert_eq!(any.skipped().len(), list.skipped().len(), "{text}");
+    list
 }
 
 #[track_caller]
@@ -39,10 +44,12 @@ fn assert_refused(text: &str, place: &str, cause: &str) {
         message.starts_with(place) && message.contains(cause),
         "{text}: {message}"
     );
+    let any = KeyList::read(text.as_bytes(), ListOptions::default(), &mut |_| ());
+    assert!(any.is_err(), "{text} is taken where any kind is read");
 }
 
 fn skipped_lines(list: &MemberList) -> Vec<u32> {
-    list.skipped.iter().map(|skipped| skipped.line).collect()
+    list.skipped().iter().map(|skipped| skipped.line).collect()
 }
 
 /// A template with two keys for `$A` and `$B`: in hex, in the checked form, and mixed.
@@ -61,7 +68,7 @@ fn assert_gives_both(template: &str, skipped: &[u32]) {
     for text in spellings(template) {
         for end in ["\n", "\r\n", "\r"] {
             let list = read(&text.replace('\n', end));
-            assert_eq!(list.keys, keys::<2>(), "{text}");
+            assert_eq!(list.keys(), keys::<2>(), "{text}");
             assert_eq!(skipped_lines(&list), skipped, "{text}");
         }
     }
@@ -90,11 +97,11 @@ fn lists_as_people_save_them_give_the_same_keys() {
             files.extend([utf16(bom, u16::to_le_bytes), utf16(bom, u16::to_be_bytes)]);
         }
         for file in files {
-            assert_eq!(parse(&file[..], 0, 2).unwrap().keys, [a, b], "{text:?}");
+            assert_eq!(parse(&file[..], 0, 2).unwrap().keys(), [a, b], "{text:?}");
         }
     }
     let latin1 = [b"# Ren\xe9\n", a.to_string().as_bytes()].concat();
-    assert_eq!(parse(&latin1[..], 0, 1).unwrap().keys, [a]);
+    assert_eq!(parse(&latin1[..], 0, 1).unwrap().keys(), [a]);
 }
 
 #[test]
@@ -123,7 +130,7 @@ fn a_key_can_be_commented_out_but_not_swallowed() {
     let [a, b] = keys();
     let text = format!("#{b}\n# 0x{b}\n{a} # Ana\n\t# was {b}\n");
     let list = parse(text.as_bytes(), 0, 9).unwrap();
-    assert_eq!(list.keys, [a]);
+    assert_eq!(list.keys(), [a]);
     assert_eq!(skipped_lines(&list), [1, 2, 4]);
     let comments =
         ["Ana", "René", "Ana ", "Ana (treasurer)", "AnaBob,"].map(|name| format!("{a} # {name}"));
@@ -170,12 +177,12 @@ fn tables_and_json_give_the_same_keys() {
     for text in texts {
         let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for file in [text.clone().into_bytes(), utf16] {
-            assert_eq!(parse(&file[..], 0, 2).unwrap().keys, [a, b], "{text:?}");
+            assert_eq!(parse(&file[..], 0, 2).unwrap().keys(), [a, b], "{text:?}");
         }
     }
     let one_line = format!("[{}\"{b}\"]", format!("\"{a}\", ").repeat(BATCH));
     assert_eq!(
-        parse(one_line.as_bytes(), 0, 1 << 32).unwrap().keys.len(),
+        parse(one_line.as_bytes(), 0, 1 << 32).unwrap().keys().len(),
         BATCH + 1
     );
 }
@@ -280,7 +287,7 @@ fn a_key_in_both_spellings_is_one_member() {
         format!("{{\"hex\": \"{a}\", \"checked\": \"{checked}\"}}"),
     ] {
         let list = read(&text);
-        assert_eq!(list.keys, [a]);
+        assert_eq!(list.keys(), [a]);
         assert!(list.notes().is_empty(), "{text}");
     }
     assert_refused(&format!("{checked},{b}"), "line 1", "more than one key");

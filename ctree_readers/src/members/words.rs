@@ -1,12 +1,11 @@
 //! Cuts text into words, and tells which were meant as one of our keys.
 
-use curve_trees::PublicKey;
 use curve_trees::text::content;
 
-use crate::public_key::parse_key;
+use crate::search::find_in_any_case;
 
 pub(super) const CHECKED_PREFIX: &str = "ctpub1";
-const HEX_KEY_LEN: usize = 64;
+pub(super) const HEX_KEY_LEN: usize = 64;
 /// A word with these many hex digits was meant as a key. A UUID has fewer.
 const KEY_LIKE_DIGITS: usize = 48;
 
@@ -34,12 +33,6 @@ pub(super) fn mixes_digits_and_letters(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit()) && text.contains(|c: char| c.is_ascii_alphabetic())
 }
 
-/// Where `part` first occurs, in either case.
-pub(super) fn find_in_any_case(text: &str, part: &str) -> Option<usize> {
-    let mut windows = text.as_bytes().windows(part.len());
-    windows.position(|window| window.eq_ignore_ascii_case(part.as_bytes()))
-}
-
 /// Whether some word is one of our keys, whole or damaged.
 pub(super) fn is_key_like(text: &str) -> bool {
     words(text).any(|word| is_hex_like(word) || is_checked_like(word))
@@ -53,16 +46,9 @@ pub(super) fn is_checked_like(text: &str) -> bool {
 }
 
 /// A long word in base64 or bech32 has as many hex digits, but they are under half of it.
-fn is_hex_like(word: &str) -> bool {
+pub(super) fn is_hex_like(word: &str) -> bool {
     let digits = word.bytes().filter(u8::is_ascii_hexdigit).count();
     let mut runs = word.split(|c: char| !c.is_ascii_hexdigit());
     digits >= KEY_LIKE_DIGITS
         && (3 * digits >= 2 * word.len() || runs.any(|run| run.len() >= KEY_LIKE_DIGITS))
-}
-
-/// The valid key that a word ends in, whatever comes before it.
-pub(super) fn final_key(word: &str) -> Option<PublicKey> {
-    let hex_start = word.len().checked_sub(HEX_KEY_LEN);
-    let start = find_in_any_case(word, CHECKED_PREFIX).or(hex_start)?;
-    parse_key(word.get(start..)?).ok()
 }

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
+use curve_trees::KeyKind;
 use serde_json::value::RawValue;
 
-use super::{first_value, value};
-use crate::members::row::{self, MANY_KEYS, NO_KEY, Row};
-use crate::members::table::{is_indent, with_comment};
+use super::{first_value, nostr, value};
+use crate::members::comment::with_comment;
+use crate::members::row::{self, MANY_KEYS, Row};
+use crate::members::rules::Rules;
+use crate::members::table::is_indent;
 use crate::members::words::is_key_like;
 use crate::members::{labels, lookalike};
 
@@ -25,6 +28,10 @@ struct Contents {
     numbers: Vec<String>,
     /// The innermost name above each value that is like a key.
     key_fields: Vec<String>,
+    /// Whether some value is like one of our keys, or like one in hex.
+    has_own_key: bool,
+    /// The first label such as "banned" above such a value, and above a key of any kind.
+    own_exclusion: Option<&'static str>,
     exclusion: Option<&'static str>,
     /// Whether it has a place for a key, whatever is there.
     expects_key: bool,
@@ -59,27 +66,36 @@ impl Entry {
         }))
     }
 
-    pub(in super::super) fn parse(&self) -> Row {
+    pub(in super::super) fn parse(&self, rules: Rules) -> Row {
+        if rules.reads_foreign() && nostr::Event::of(&self.value).is_some() {
+            return Row::Fault(nostr::AMONG_OTHERS.into());
+        }
         let mut contents = Contents::default();
         let mut path = Vec::from_iter(self.name.clone().map(Some));
         let walked = value::for_each_descendant(&self.value, &mut path, &mut |path, value| {
-            contents.add(path, value);
+            contents.add(path, value, rules);
         });
         if let Some(cause) = walked.err().or(contents.fault.take()) {
             return Row::Fault(cause);
         }
         // Some objects have the key for a field's name, and say who it is in the value.
-        let is_named_by_key = self.name.as_deref().is_some_and(is_key_like);
-        if is_named_by_key || contents.key_fields.is_empty() {
+        let is_named_by_key = self
+            .name
+            .as_deref()
+            .is_some_and(|name| rules.is_key_like(name));
+        if is_named_by_key || !contents.has_own_key {
             contents.strings.append(&mut contents.names);
         }
-        let mut row = row::parse(&contents.strings.join(","));
+        let mut row = row::parse(&contents.strings, rules);
         match &mut row {
+            Row::Member(member) if member.key.kind() == KeyKind::Ctree => {
+                member.exclusion = contents.own_exclusion;
+            }
             Row::Member(member) => member.exclusion = contents.exclusion,
             Row::Text | Row::Blank => {
                 // A number is never a key, but it may have been one.
-                let number = lookalike::known_kind(&contents.numbers.join(";"));
-                if let Some(cause) = number.or(contents.expects_key.then(|| NO_KEY.into())) {
+                let number = lookalike::known_kind(&contents.numbers.join(";"), rules);
+                if let Some(cause) = number.or(contents.expects_key.then(|| rules.no_key())) {
                     row = Row::Fault(cause);
                 }
             }
@@ -94,17 +110,17 @@ impl Entry {
             }
             _ => {}
         }
-        with_comment(row, &self.comment)
+        with_comment(row, &self.comment, rules)
     }
 }
 
 impl Contents {
-    fn add(&mut self, path: &[Option<String>], value: &RawValue) {
+    fn add(&mut self, path: &[Option<String>], value: &RawValue, rules: Rules) {
         let names = || path.iter().flatten();
         let own_name = path.last().and_then(Option::as_deref);
         self.names.extend(own_name.map(String::from));
         if value::is_object(value) {
-            self.fault = self.fault.take().or(check_names(value).err());
+            self.fault = self.fault.take().or(check_names(value, rules).err());
         }
         let text = value::text(value);
         if !self.expects_key && (text.is_some() || value.get() == "null") {
@@ -112,12 +128,15 @@ impl Contents {
         }
         match text {
             Some(text) => {
-                if is_key_like(&text) {
+                if rules.is_key_like(&text) {
                     self.key_fields
                         .push(names().next_back().cloned().unwrap_or_default());
-                    self.exclusion = self
-                        .exclusion
-                        .or(names().find_map(|name| labels::exclusion(name)));
+                    let exclusion = names().find_map(|name| labels::exclusion(name));
+                    self.exclusion = self.exclusion.or(exclusion);
+                    if is_key_like(&text) {
+                        self.has_own_key = true;
+                        self.own_exclusion = self.own_exclusion.or(exclusion);
+                    }
                 }
                 self.strings.push(text);
             }
@@ -130,12 +149,12 @@ impl Contents {
 }
 
 /// Programs differ on which of two fields with one name counts, so neither may hold a key.
-pub(super) fn check_names(object: &RawValue) -> Result<(), String> {
+pub(super) fn check_names(object: &RawValue, rules: Rules) -> Result<(), String> {
     let mut seen = HashMap::new();
     value::for_each_child(object, |name, value| {
         let name = name.unwrap_or_default();
         let value = value.get();
-        let has_key = is_key_like(value);
+        let has_key = rules.is_key_like(value);
         match seen.get(&name) {
             Some(&(earlier, had_key)) if earlier != value && (had_key || has_key) => {
                 let name = labels::shown(&name);

@@ -4,8 +4,8 @@ use serde_json::value::RawValue;
 
 use super::entry::{Entry, check_names};
 use super::value;
-use crate::members::row::Row;
-use crate::members::words::is_key_like;
+use crate::members::row::{Member, Row};
+use crate::members::rules::Rules;
 use crate::members::{MAX_MEMBERS, labels, lines::MAX_LINE_LEN, lookalike};
 
 pub(super) struct Choice<'a> {
@@ -35,14 +35,15 @@ enum Holds {
     /// An identifier, or a key of a kind that is not known here.
     RandomWord,
     OtherKey,
-    OurKey,
+    /// A key in a spelling that this list may have.
+    ReadKey,
 }
 
 impl Holds {
-    fn of(text: &str) -> Self {
-        if is_key_like(text) {
-            Self::OurKey
-        } else if lookalike::known_kind(text).is_some() {
+    fn of(text: &str, rules: Rules) -> Self {
+        if rules.is_key_like(text) {
+            Self::ReadKey
+        } else if lookalike::known_kind(text, rules).is_some() {
             Self::OtherKey
         } else if lookalike::has_random_word(text) {
             Self::RandomWord
@@ -53,14 +54,16 @@ impl Holds {
 }
 
 impl<'a> Field<'a> {
-    fn new(name: String, value: &'a RawValue) -> Result<Self, String> {
+    fn new(name: String, value: &'a RawValue, rules: Rules) -> Result<Self, String> {
         let mut holds = Holds::NoKey;
         value::for_each_descendant(value, &mut vec![Some(name.clone())], &mut |path, value| {
-            if holds != Holds::OurKey {
+            if holds != Holds::ReadKey {
                 let own_name = path.last().and_then(Option::as_deref);
                 let text = value::text(value);
                 let texts = own_name.into_iter().chain(text.as_deref());
-                holds = texts.map(Holds::of).fold(holds, Holds::max);
+                holds = texts
+                    .map(|text| Holds::of(text, rules))
+                    .fold(holds, Holds::max);
             }
         })?;
         Ok(Self { name, value, holds })
@@ -71,7 +74,7 @@ impl<'a> Field<'a> {
     }
 
     fn is_named_list(&self) -> bool {
-        self.holds == Holds::OurKey && self.is_container() && labels::names_keys(&self.name)
+        self.holds == Holds::ReadKey && self.is_container() && labels::names_keys(&self.name)
     }
 
     /// Whether this could be one member, under their name or their key.
@@ -81,14 +84,14 @@ impl<'a> Field<'a> {
     }
 }
 
-pub(super) fn choose(object: &RawValue) -> Result<Choice<'_>, String> {
-    let fields = fields_of(object)?;
-    check_names(object)?;
+pub(super) fn choose(object: &RawValue, rules: Rules) -> Result<Choice<'_>, String> {
+    let fields = fields_of(object, rules)?;
+    check_names(object, rules)?;
     let has_list = fields.iter().any(Field::is_named_list);
     let is_keyed = |field: &Field<'_>| match field.holds {
         Holds::NoKey => false,
         Holds::RandomWord => !has_list || value::is_array(field.value),
-        Holds::OtherKey | Holds::OurKey => true,
+        Holds::OtherKey | Holds::ReadKey => true,
     };
     let (mut keyed, keyless): (Vec<_>, Vec<_>) = fields.into_iter().partition(is_keyed);
     let left_out = keyless.first().map(|first| (first.value, names(&keyless)));
@@ -100,12 +103,12 @@ pub(super) fn choose(object: &RawValue) -> Result<Choice<'_>, String> {
             "its JSON object has no public key in {}",
             names(&keyless)
         )),
-        [only] if only.is_container() && !is_key_like(&only.name) => {
+        [only] if only.is_container() && !rules.is_key_like(&only.name) => {
             check_rivals(only, &keyless)?;
             choice(Members::Inside(keyed.remove(0)), left_out)
         }
         _ if keyless.is_empty() && keyed.len() > 1 && keyed.iter().all(Field::is_personal) => {
-            match keyed.iter().all(|field| field.holds == Holds::OurKey) && is_one_member(object) {
+            match spell_one_key(&keyed, object, rules) {
                 true => choice(Members::Itself, None),
                 false => choice(Members::EachField(keyed), None),
             }
@@ -117,36 +120,46 @@ pub(super) fn choose(object: &RawValue) -> Result<Choice<'_>, String> {
                 left_out.filter(|_| !labels::names_keys(&only.name)),
             )
         }
-        _ if is_record(&keyed) && is_one_member(object) => choice(Members::Itself, None),
+        _ if is_record(&keyed, object, rules) => choice(Members::Itself, None),
         _ => Err(ambiguity(&keyed, &keyless)),
     }
 }
 
-fn fields_of(object: &RawValue) -> Result<Vec<Field<'_>>, String> {
+fn fields_of(object: &RawValue, rules: Rules) -> Result<Vec<Field<'_>>, String> {
     let mut fields = Vec::new();
     value::for_each_child(object, |name, value| {
         if fields.len() == MAX_MEMBERS {
             return Err(format!("its JSON object has over {MAX_MEMBERS} fields"));
         }
-        fields.push(Field::new(name.unwrap_or_default(), value)?);
+        fields.push(Field::new(name.unwrap_or_default(), value, rules)?);
         Ok(())
     })?;
     Ok(fields)
 }
 
 /// Whether the fields say that they are one person's keys, perhaps of several kinds.
-fn is_record(keyed: &[Field<'_>]) -> bool {
-    let is_our_key = |field: &Field<'_>| field.holds == Holds::OurKey;
-    let is_named = |field: &Field<'_>| is_our_key(field) && labels::names_keys(&field.name);
+fn is_record(keyed: &[Field<'_>], object: &RawValue, rules: Rules) -> bool {
+    let is_read_key = |field: &Field<'_>| field.holds == Holds::ReadKey;
+    let is_named = |field: &Field<'_>| is_read_key(field) && labels::names_keys(&field.name);
     let is_plain = |field: &Field<'_>| {
-        let is_our_list = is_our_key(field) && field.is_container();
-        !is_our_list && labels::exclusion(&field.name).is_none()
+        let is_key_list = is_read_key(field) && field.is_container();
+        !is_key_list && labels::exclusion(&field.name).is_none()
     };
-    keyed.iter().all(is_plain) && (keyed.iter().any(is_named) || keyed.iter().all(is_our_key))
+    let is_named_member = keyed.iter().any(is_named) && as_member(object, rules).is_some();
+    keyed.iter().all(is_plain) && (is_named_member || spell_one_key(keyed, object, rules))
 }
 
-fn is_one_member(object: &RawValue) -> bool {
-    object.get().len() <= MAX_LINE_LEN && matches!(Entry::new(None, object).parse(), Row::Member(_))
+fn spell_one_key(keyed: &[Field<'_>], object: &RawValue, rules: Rules) -> bool {
+    keyed.iter().all(|field| field.holds == Holds::ReadKey)
+        && as_member(object, rules).is_some_and(|member| !member.has_neighbours)
+}
+
+fn as_member(object: &RawValue, rules: Rules) -> Option<Member> {
+    let is_short = object.get().len() <= MAX_LINE_LEN;
+    match is_short.then(|| Entry::new(None, object).parse(rules)) {
+        Some(Row::Member(member)) => Some(member),
+        _ => None,
+    }
 }
 
 /// In `{"members": [], "banned": […]}`, the only keys are not the members.

@@ -6,7 +6,9 @@ use crate::public_key::parse_key;
 
 const ELLIPSES: [&str; 4] = ["…", "⋯", "..", "***"];
 /// How keys and addresses start, where that shows even in a few characters.
-const KEY_STARTS: [&str; 8] = ["0x", "ctpub1", "age1", "bc1", "tb1", "xpub", "aaaa", "z6mk"];
+const KEY_STARTS: [&str; 9] = [
+    "0x", "ctpub1", "npub1", "age1", "bc1", "tb1", "xpub", "aaaa", "z6mk",
+];
 const CELL_ERRORS: [&str; 7] = [
     "#DIV/0!", "#ERROR!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!",
 ];

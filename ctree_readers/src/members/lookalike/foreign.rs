@@ -1,9 +1,9 @@
 //! Keys and addresses of other systems.
 
 use super::{looks_random, without_links};
-use crate::members::words::{
-    CHECKED_PREFIX, find_in_any_case, is_hex, mixes_digits_and_letters, tokens, words,
-};
+use crate::members::words::{CHECKED_PREFIX, is_hex, mixes_digits_and_letters, tokens, words};
+use crate::search::{find_in_any_case, strip_in_any_case};
+use crate::spelling::ssh;
 
 /// Text that gives its kind away wherever it stands, in any case. The first match counts.
 const MARKS: [(&str, &str); 10] = [
@@ -39,7 +39,6 @@ const COMMON_PREFIXES: [(&str, &str); 8] = [
 ];
 /// After a common prefix, this much is more than a column's name has.
 const MIN_DATA_LEN: usize = 20;
-const SSH_TYPES: [&str; 4] = ["ssh-", "ecdsa-sha2-", "sk-ssh-", "sk-ecdsa-"];
 /// The base64 of the length and the first letters of each type's name, with which a key starts.
 const SSH_STARTS: [&str; 5] = ["AAAAB3Nz", "AAAAC3Nz", "AAAAE2Vj", "AAAAGnNr", "AAAAInNr"];
 /// 32 bytes in base64, without padding.
@@ -59,22 +58,18 @@ pub(super) fn kind(text: &str) -> Option<&'static str> {
 
 /// Options or principals may come first. A type's name alone may head a column.
 fn is_ssh(text: &str) -> bool {
-    let is_type = |token: &str| SSH_TYPES.iter().any(|start| token.starts_with(start));
     let is_data = |token: &str| {
         ["AA", "…", "..."]
             .iter()
             .any(|start| token.starts_with(start))
     };
     let mut neighbours = tokens(text).zip(tokens(text).skip(1));
-    neighbours.any(|(first, second)| is_type(first) && is_data(second))
+    neighbours.any(|(first, second)| ssh::is_type(first) && is_data(second))
         || SSH_STARTS.iter().any(|start| text.contains(start))
 }
 
 fn by_prefix(word: &str, mentions_key: bool) -> Option<&'static str> {
-    let data_len = |prefix: &str| {
-        let (start, data) = word.split_at_checked(prefix.len())?;
-        start.eq_ignore_ascii_case(prefix).then_some(data.len())
-    };
+    let data_len = |prefix: &str| strip_in_any_case(word, prefix).map(str::len);
     let rare = RARE_PREFIXES
         .into_iter()
         .find(|(prefix, _)| match data_len(prefix) {

@@ -51,7 +51,7 @@ fn json_lines_are_read_as_json() {
         .bytes()
         .map(|byte| format!("\\u{byte:04x}"))
         .collect();
-    assert_eq!(read(&format!("{{\"keys\":[\"{escaped}\"]}}")).keys, [a]);
+    assert_eq!(read(&format!("{{\"keys\":[\"{escaped}\"]}}")).keys(), [a]);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn an_object_is_taken_if_it_has_one_meaning() {
         ]
     );
     let [_, record, _] = spellings(&json("{'name':'Ana','nostr':'$NPUB','public_key':'$A'}"));
-    assert_eq!(read(&record).keys, keys::<1>());
+    assert_eq!(read(&record).keys(), keys::<1>());
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn nesting_is_limited() {
     let nested =
         |open: &str, close: &str, depth| open.repeat(depth) + "'$A'" + &close.repeat(depth);
     let [text, ..] = spellings(&json(&nested("{'a':", "}", 32)));
-    assert_eq!(read(&text).keys, keys::<1>());
+    assert_eq!(read(&text).keys(), keys::<1>());
     assert_all_refused(&nested("{'a':", "}", 33), "line 1", "over 32 levels");
     assert_all_refused(&nested("[", "]", 40), "line 1", "over 32 levels");
     assert_all_refused(&nested("[", "]", 20_000), "line 1", "over 4096 bytes");

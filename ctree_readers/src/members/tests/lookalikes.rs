@@ -218,5 +218,5 @@ fn real_titles_and_headers_are_still_skipped() {
 fn other_keys_beside_ours_are_just_cells() {
     let [key] = keys();
     let row = format!("ann,ssh-ed25519 {ED25519},npub10elfcs4fr0l0r8af98,9c1f…e2,1.2E+63,{key}");
-    assert_eq!(read(&row).keys, [key]);
+    assert_eq!(read(&row).keys(), [key]);
 }
