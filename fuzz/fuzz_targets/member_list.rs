@@ -1,11 +1,23 @@
-//! Member lists: lines, tables, JSON and JSON lines.
+//! Member lists: lines, tables, JSON and JSON lines, with keys of every kind.
 #![no_main]
 
+mod messages;
+
 use ctree_fuzz::membership::members;
-use ctree_fuzz::seed;
-use ctree_readers::MemberList;
+use ctree_fuzz::{rng, seed};
+use ctree_readers::{KeyList, ListOptions, MemberList, spell};
+use curve_trees::{Ed25519, KeyCurve, KeyKind, PublicKey, Secp256k1, SecretKey, with_key_curve};
+
+use messages::assert_harmless;
 
 const CAPACITY: usize = 8;
+const RSA: &str = include_str!("../../ctree_readers/fixtures/rsa.pub");
+const RFC_4716: &str = include_str!("../../ctree_readers/fixtures/bob.rfc4716");
+
+fn two_keys<C: KeyCurve>() -> [PublicKey<C>; 2] {
+    let mut rng = rng();
+    [(); 2].map(|()| SecretKey::generate(&mut rng).public_key())
+}
 
 fn samples() -> Vec<Vec<u8>> {
     let templates = [
@@ -21,18 +33,27 @@ fn samples() -> Vec<Vec<u8>> {
         "npub10elfcs4fr0l0r8af98,age1,did:key:z6Mk,-----BEGIN PGP\n$A",
         "1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa xTIBA5rboUvnH4htodjb6e697QjLERt1NAB4mZqp8Dg=\n$A",
         "9c1f…e2,1.2E+63,#NUM!\n$A",
+        "a@b command=\"x \\\"y, # $B\",no-pty $A c\n@revoked * $B\ncert-authority $B",
+        "$A $B  $A # last\n\n",
+        "02$A 03$B",
+        r#"{"names": {"_": "$A", "bob": "$B"}, "relays": {"$A": ["wss://a"]}}"#,
+        r#"["EVENT", "s", {"pubkey": "$A", "created_at": 1, "kind": 3, "tags": [["p", "$B"]]}]"#,
+        "bc1p0xlxvlhemja6c4dqv22uapctqupfhlxm9h8z3k2e72q4k9hcz7vqzk5jj0\nBC1SW50QGDZ25J\n$A",
+        &format!("{RSA}{RFC_4716}$A"),
     ];
     let keys = members();
-    let spellings = [
+    let narrow_spellings = [
         [keys[0].to_string(), keys[1].to_checked_text()],
-        [keys[0].to_checked_text(), format!("0x{}", keys[1])],
+        two_keys::<Secp256k1>().map(|key| key.to_string()),
+        two_keys::<Secp256k1>().map(|key| spell(&key)),
+        two_keys::<Ed25519>().map(|key| spell(&key)),
     ];
+    let wide_spelling = [keys[0].to_checked_text(), format!("0x{}", keys[1])];
     let mut samples = Vec::new();
     for template in templates {
-        let [narrow, wide] = spellings
-            .each_ref()
-            .map(|[a, b]| template.replace("$A", a).replace("$B", b));
-        samples.push(narrow.into_bytes());
+        let fill = |[a, b]: &[String; 2]| template.replace("$A", a).replace("$B", b);
+        samples.extend(narrow_spellings.iter().map(fill).map(String::into_bytes));
+        let wide = fill(&wide_spelling);
         samples.push(wide.encode_utf16().flat_map(u16::to_le_bytes).collect());
     }
     samples
@@ -42,14 +63,32 @@ fn parse(bytes: &[u8]) -> Result<MemberList, String> {
     MemberList::read(bytes, CAPACITY as u128).map_err(|error| error.to_string())
 }
 
-/// A message cannot steer a terminal, and has no word long enough to be a secret.
-fn assert_harmless(message: &str) {
-    assert!(!message.contains(char::is_control), "{message:?}");
-    let mut words = message.split(|c: char| !c.is_ascii_alphanumeric());
-    assert!(words.all(|word| word.len() <= 34), "{message:?}");
+fn check_any_keys(bytes: &[u8], keys: Option<KeyKind>, skip_others: bool) {
+    let mut options = ListOptions::default();
+    options.keys = keys;
+    options.skip_others = skip_others;
+    options.capacity = CAPACITY as u128;
+    let list = match KeyList::read(bytes, options, &mut |_| ()) {
+        Ok(list) => list,
+        Err(error) => return assert_harmless(&error.to_string()),
+    };
+    assert!(keys.is_none_or(|kind| kind == list.kind()));
+    list.notes().iter().for_each(|note| assert_harmless(note));
+    assert!(list.skipped().is_sorted_by_key(|skipped| skipped.line()));
+
+    // The keys' usual spellings must give the same members, with no option and no note.
+    with_key_curve!(list.kind(), C => {
+        let members = list.keys::<C>().unwrap();
+        assert!((1..=CAPACITY).contains(&members.len()));
+        assert_harmless(&list.place(members.len() - 1));
+        let clean = members.iter().map(spell).collect::<Vec<_>>().join("\n");
+        let again = KeyList::read(clean.as_bytes(), ListOptions::default(), &mut |_| ()).unwrap();
+        assert_eq!(again.keys(), Some(members));
+        assert!(again.notes().is_empty());
+    });
 }
 
-libfuzzer_sys::fuzz_target!(init: seed!(samples()), |bytes: &[u8]| {
+fn check_own_keys(bytes: &[u8]) {
     let list = match parse(bytes) {
         Ok(list) => list,
         Err(message) => return assert_harmless(&message),
@@ -60,8 +99,19 @@ libfuzzer_sys::fuzz_target!(init: seed!(samples()), |bytes: &[u8]| {
     assert!(list.skipped().is_sorted_by_key(|skipped| skipped.line()));
 
     // The page's download must give the same members, and nothing to remark on.
-    let clean: Vec<_> = list.keys().iter().map(|key| key.to_checked_text()).collect();
+    let clean: Vec<_> = list
+        .keys()
+        .iter()
+        .map(|key| key.to_checked_text())
+        .collect();
     let again = parse(clean.join("\n").as_bytes()).unwrap();
     assert_eq!(again.keys(), list.keys());
     assert!(again.notes().is_empty());
+}
+
+libfuzzer_sys::fuzz_target!(init: seed!(samples()), |bytes: &[u8]| {
+    check_own_keys(bytes);
+    check_any_keys(bytes, None, false);
+    check_any_keys(bytes, Some(KeyKind::Secp256k1), true);
+    check_any_keys(bytes, Some(KeyKind::Ed25519), true);
 });
