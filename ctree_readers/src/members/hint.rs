@@ -37,9 +37,8 @@ impl Evidence {
                 self.samples.push(member.bytes);
             }
             Row::Member(member) if !member.is_bare_hex => {
-                if !self.stated_kinds.contains(&member.key.kind()) {
-                    self.stated_kinds.push(member.key.kind());
-                }
+                self.stated_kinds.retain(|&kind| kind != member.key.kind());
+                self.stated_kinds.push(member.key.kind());
             }
             Row::StrayHex(_, bytes) if self.samples.len() < 2 * MAX_SAMPLES => {
                 self.samples.push(*bytes);

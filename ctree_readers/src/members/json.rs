@@ -160,7 +160,9 @@ impl<'a> Document<'a, '_> {
         let checked = event.check(self.reader.rules);
         checked.map_err(|cause| fault_on(line, cause))?;
         self.reader.is_hex_in_doubt = false;
-        self.take_hex_as_nostr("it is a Nostr follow list, and the members are those in its p tags, without its author");
+        self.take_hex_as_nostr(
+            "it is a Nostr follow list, and the members are those in its p tags, without its author",
+        );
         event.for_each_key(|key| self.push(None, key))
     }
 
@@ -169,7 +171,9 @@ impl<'a> Document<'a, '_> {
             let line = self.line_of(object);
             check_names(object, self.reader.rules).map_err(|cause| fault_on(line, cause))?;
         }
-        self.take_hex_as_nostr("it is read as Nostr's nostr.json, and the members are the secp256k1 keys in the field \"names\"");
+        self.take_hex_as_nostr(
+            "it is read as a nostr.json, and the members are the Nostr keys in the field \"names\"",
+        );
         value::for_each_child(names, |_, key| self.push(None, key))
     }
 

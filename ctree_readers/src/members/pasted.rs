@@ -5,6 +5,7 @@ use std::io;
 use curve_trees::text::content;
 use curve_trees::{KeyCurve, PublicKey};
 
+use super::lines::MAX_LINE_LEN;
 use super::row::{self, Row};
 use super::rules::Rules;
 use crate::public_key::without_0x;
@@ -13,6 +14,10 @@ use crate::spelling::a_key_of;
 /// Reads one key in any spelling that a list may give it. Bare hex is taken for a key on `C`. A key of
 /// another kind, or a secret, is refused by name.
 pub fn parse_member<C: KeyCurve>(text: &str) -> io::Result<PublicKey<C>> {
+    if text.len() > MAX_LINE_LEN {
+        let cause = format!("not a valid public key: it is over {MAX_LINE_LEN} bytes long");
+        return Err(io::Error::other(cause));
+    }
     // Lists do not hold keys on Pallas, which are read only here.
     let direct_error = match without_0x(content(text)).parse() {
         Ok(key) => return Ok(key),

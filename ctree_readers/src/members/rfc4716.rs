@@ -11,7 +11,13 @@ const BEGIN: &str = "---- BEGIN SSH2 PUBLIC KEY ----";
 const END: &str = "---- END SSH2 PUBLIC KEY ----";
 
 pub(super) fn starts_block(line: &str) -> bool {
-    line.trim_matches(is_indent) == BEGIN
+    is_marker(line, BEGIN)
+}
+
+/// A web page may have changed the spaces.
+fn is_marker(line: &str, marker: &str) -> bool {
+    let line = line.trim_start_matches(is_indent);
+    line.starts_with('-') && line.split_whitespace().eq(marker.split(' '))
 }
 
 /// The key's base64, from the `lines` that follow a block's first.
@@ -25,7 +31,7 @@ pub(super) fn read_blob(lines: &mut Lines<'_>) -> io::Result<String> {
         lines.read(&mut text)?;
         len += text.len() + 1;
         let line = text.trim_matches(is_indent);
-        if line == END && !blob.is_empty() {
+        if is_marker(line, END) && !blob.is_empty() {
             return Ok(blob);
         }
         let is_header = blob.is_empty() && (is_continued || line.contains(':'));

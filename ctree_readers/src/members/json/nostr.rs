@@ -28,6 +28,10 @@ pub(super) struct Event<'a> {
 impl<'a> Event<'a> {
     /// The event that a value is, perhaps in a relay's message or alone in an array.
     pub(super) fn of(value: &'a RawValue) -> Option<Self> {
+        // This spares nearly every entry of a long list a second parse.
+        if !value.get().contains("\"tags\"") {
+            return None;
+        }
         let object = unwrap(value)?;
         let [kind, tags, author, time] = fields(object, ["kind", "tags", "pubkey", "created_at"]);
         let kind = kind?.get().parse().ok()?;

@@ -263,6 +263,7 @@ fn a_pasted_key_is_read_or_named() {
             "expected a public key, found an SSH secret key",
         ),
         ("ann", "not a valid public key"),
+        (&" ".repeat(5000), "not a valid public key: it is over 4096"),
     ] {
         let error = parse_member::<Ed25519>(text).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");

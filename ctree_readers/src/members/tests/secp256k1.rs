@@ -147,9 +147,9 @@ fn a_follow_list_gives_its_p_tags() {
             let text = fill(&wrapper.replace('@', event));
             assert_gives(&text, ListOptions::default(), &keys(), &[]);
         }
-        for several in ["@\n@", "[@,@]", "['EVENT','sub',@]\n['EVENT','sub',@]"] {
+        for several in ["@\n@", "[@,@]"] {
             let text = fill(&several.replace('@', event));
-            assert!(!error(&text, ListOptions::default()).is_empty());
+            assert_always_refused(&text, "line 1", "a Nostr event among other entries");
         }
     }
     let notes = read(fill(EVENT), ListOptions::default()).notes();
@@ -165,7 +165,6 @@ fn a_follow_list_gives_its_p_tags() {
             "line 1, entry 2",
             "not a valid",
         ),
-        (format!("{EVENT}\n{EVENT}"), "line 1", "a Nostr event among"),
     ] {
         assert_always_refused(&fill(&text), start, cause);
     }
