@@ -1,5 +1,5 @@
-//! Recognises what is not a key that can be read and yet stands for a member, so that its row is refused by
-//! name and never taken for a title.
+//! Recognises what is not a key that can be read and yet stands for a member, so that its row is
+//! refused by name and never taken for a title.
 
 mod damage;
 mod foreign;
