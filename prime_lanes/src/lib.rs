@@ -17,6 +17,7 @@ mod bounds;
 #[cfg(test)]
 mod conformance;
 mod field;
+mod guarded;
 #[doc(hidden)]
 #[allow(unsafe_code, reason = "the processor's vector instructions")]
 pub mod lanes;
@@ -38,6 +39,7 @@ pub use backend::{Backend, limit_to};
 #[doc(hidden)]
 pub use {
     field::{AnyField, InLimbs, InWords, LaneField, MAX_PRODUCTS, MAX_WIDTH},
+    guarded::Guarded,
     modulus::Modulus,
     representation::Representation,
     words::Words,

@@ -1,4 +1,6 @@
 //! Unsigned integers of several words, from the least significant up.
+//!
+//! A debug build does not inline the modular operations, so that it runs this crate's optimised copy.
 
 /// A number below `2^256`.
 pub type Words = [u64; 4];
@@ -70,14 +72,14 @@ pub fn select<const N: usize>(
 }
 
 /// `a + b mod p`, for `a, b < p`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn add_modulo(p: Words, a: Words, b: Words) -> Words {
     let (sum, overflowed) = overflowing_add(a, b);
     reduce_once(p, sum, overflowed)
 }
 
 /// `a − b mod p`, for `a, b < p`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn subtract_modulo(p: Words, a: Words, b: Words) -> Words {
     let (difference, is_negative) = subtract(a, b);
     add(difference, select(is_negative, p, [0; 4]))
@@ -86,7 +88,7 @@ pub fn subtract_modulo(p: Words, a: Words, b: Words) -> Words {
 /// `a·b/2^256 mod p`, for `a < p`, by Montgomery's method. `inverse` is [`negated_inverse`] of `p[0]`.
 ///
 /// For each word of b, t becomes `(t + a·word + m·p)/2^64`, where m makes that exact. So `t < 2·p`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn montgomery_product(p: Words, inverse: u64, a: Words, b: Words) -> Words {
     let mut t = [0; 4];
     let mut overflowed = false;

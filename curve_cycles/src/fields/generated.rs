@@ -12,6 +12,7 @@ macro_rules! field {
             #[allow(deprecated, reason = "the macro calls `Uint::bits`")]
             pub(super) mod element {
                 use ff::{FromUniformBytes, PrimeField};
+                use prime_lanes::Guarded;
                 use primefield::bigint::U256;
                 use primefield::{ByteOrder, MontyFieldElement};
                 use subtle::{Choice, ConstantTimeEq, CtOption};
@@ -27,7 +28,80 @@ macro_rules! field {
                     doc: "The modulus, and what Montgomery's method derives from it."
                 );
                 primefield::monty_field_element!(name: $name, params: Modulus, uint: U256, doc: $doc);
-                primefield::monty_field_arithmetic!(name: $name, params: Modulus, uint: U256);
+
+                const P: Guarded = Guarded::new(words::from_hex($modulus));
+
+                /// What the element's operators call. `primefield`'s own are for integers of any size, and
+                /// slower.
+                impl $name {
+                    #[inline(always)]
+                    const fn stored(&self) -> words::Words {
+                        words::from_uint(self.0.as_montgomery())
+                    }
+
+                    #[inline(always)]
+                    const fn from_stored(stored: words::Words) -> Self {
+                        Self(MontyFieldElement::from_montgomery(words::to_uint(stored)))
+                    }
+
+                    pub(crate) const fn from_uint_unchecked(integer: U256) -> Self {
+                        Self(MontyFieldElement::from_uint_reduced(&integer))
+                    }
+
+                    /// The least non-negative representative.
+                    pub const fn to_canonical(self) -> U256 {
+                        words::to_uint(P.multiply(self.stored(), [1, 0, 0, 0]))
+                    }
+
+                    /// The sum.
+                    #[inline]
+                    pub const fn add(&self, other: &Self) -> Self {
+                        Self::from_stored(P.add(self.stored(), other.stored()))
+                    }
+
+                    /// The difference.
+                    #[inline]
+                    pub const fn sub(&self, other: &Self) -> Self {
+                        Self::from_stored(P.subtract(self.stored(), other.stored()))
+                    }
+
+                    /// The product.
+                    pub const fn multiply(&self, other: &Self) -> Self {
+                        Self::from_stored(P.multiply(self.stored(), other.stored()))
+                    }
+
+                    /// The negative.
+                    pub const fn neg(&self) -> Self {
+                        Self::sub(&Self::ZERO, self)
+                    }
+
+                    /// Twice this.
+                    #[must_use]
+                    pub const fn double(&self) -> Self {
+                        Self::add(self, self)
+                    }
+
+                    /// This times itself.
+                    #[must_use]
+                    pub const fn square(&self) -> Self {
+                        self.multiply(self)
+                    }
+
+                    /// The inverse, unless this is zero.
+                    pub fn invert(&self) -> CtOption<Self> {
+                        self.0.invert().map(Self)
+                    }
+
+                    /// The same, in a time that depends on the value.
+                    pub fn invert_vartime(&self) -> CtOption<Self> {
+                        self.0.invert_vartime().map(Self)
+                    }
+
+                    /// The inverse of a constant. It panics on zero.
+                    pub const fn const_invert(&self) -> Self {
+                        Self(self.0.const_invert())
+                    }
+                }
 
                 impl Field256 for $name {
                     #[inline]
@@ -45,14 +119,12 @@ macro_rules! field {
                 impl Coordinate for $name {
                     #[inline]
                     fn to_residue(self) -> Residue<Self> {
-                        let bytes = self.0.as_montgomery().to_le_bytes();
-                        Residue::new(words::from_le_bytes(bytes.into()))
+                        Residue::new(self.stored())
                     }
 
                     #[inline]
                     fn from_residue(residue: Residue<Self>) -> Self {
-                        let stored = U256::from_le_slice(&words::to_le_bytes(residue.0));
-                        Self(MontyFieldElement::from_montgomery(stored))
+                        Self::from_stored(residue.0)
                     }
                 }
 

@@ -1,6 +1,6 @@
 //! The arithmetic inside the group law: x as x·R mod p, with R = 2^256, in variable time.
 //!
-//! The fields' own types guard their timing at a price: there a sum costs half a product.
+//! The fields' own types guard their timing at a price, and `k256`'s is not in this form.
 
 use std::marker::PhantomData;
 use std::ops::{Add, Mul, Neg, Sub};

@@ -323,7 +323,10 @@ fn a_level_cannot_choose_its_childs_curve() {
     for (step, is_leaf) in witness.odd.iter().zip([true, false]) {
         let end = step.level.cells.as_ref().unwrap().chain[Ed25519::BLIND_BITS];
         let holds = |is_leaf| {
-            let columns = Level::<<Ed25519 as LeafCurve>::Parent>::instances(end, is_leaf);
+            let mut columns = Level::<<Ed25519 as LeafCurve>::Parent>::instances(end, is_leaf);
+            // The mock wants every cell that a gate reads.
+            (columns.iter_mut())
+                .for_each(|cells| cells.resize(Ed25519::BLIND_BITS + 1, Field25519::ZERO));
             let columns: Vec<_> = columns.iter().map(Vec::as_slice).collect();
             sumcheck::mock_check(&step.level, &columns, std::slice::from_ref(&step.opening)).is_ok()
         };
