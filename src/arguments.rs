@@ -5,12 +5,16 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use ctree_readers::MemberList;
-use curve_trees::System;
+use curve_trees::{Error, KeyKind, System};
 
 use crate::report::{Failure, shown, use_json};
 
 const AFTER_HELP: &str = "\
-Example:
+With SSH, Nostr or Bitcoin keys:
+  ctree prove --members team.keys --key ~/.ssh/id_ed25519 --message hello --armor --out hello.sig
+  ctree verify --members team.keys --message hello hello.sig
+
+With new keys and a tree:
   ctree keygen --out alice.key
   ctree keygen --out bob.key
   ctree key public alice.key >> members.txt
@@ -71,21 +75,21 @@ pub(crate) enum Command {
     /// Make, change and inspect trees of members
     #[command(subcommand)]
     Tree(TreeCommand),
-    /// Prove that a key belongs to a member of a tree
+    /// Prove that a key belongs to a member of a list or a tree
     #[command(
-        after_help = "Example:\n  ctree prove --path my.path --key my.key --scope poll-7 --message yes --out vote.proof"
+        after_help = "Examples:\n  ctree prove --members team.keys --key ~/.ssh/id_ed25519 --message-file report.pdf --armor --out report.sig\n  ctree prove --path my.path --key my.key --scope poll-7 --message yes --out vote.proof"
     )]
     Prove(Prove),
     /// Check proofs in batches, and print a line for each
     #[command(
-        after_help = "Example:\n  ctree verify --tree group.tree --scope poll-7 --spent poll-7.spent --message yes *.proof"
+        after_help = "Examples:\n  ctree verify --members team.keys --message-file report.pdf report.sig\n  ctree verify --tree group.tree --scope poll-7 --spent poll-7.spent --message yes *.proof"
     )]
     Verify(Verify),
 }
 
 #[derive(Subcommand)]
 pub(crate) enum KeyCommand {
-    /// Print the public key as ctpub1…, a form whose checksum shows typos
+    /// Print the public key as a list has it: ctpub1…, ssh-ed25519 …, npub1… or a Taproot address
     #[command(after_help = "Example:\n  ctree key public alice.key >> members.txt")]
     Public {
         /// The secret key's file
@@ -135,6 +139,8 @@ pub(crate) struct Create {
     /// Public keys: one a line, a CSV or a JSON array; - for standard input. Without it, none
     #[arg(long, value_name = "FILE")]
     pub(crate) members: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) list: ListFlags,
     /// The most members that the tree must hold, as 5000 or 2^20
     #[arg(long, value_name = "N", default_value = "2^32", value_parser = parse_capacity)]
     #[arg(conflicts_with_all = ["arity", "depth"])]
@@ -157,6 +163,38 @@ pub(crate) struct Change {
     /// Public keys: one a line, a CSV or a JSON array; - for standard input
     #[arg(long, value_name = "FILE")]
     pub(crate) members: PathBuf,
+    #[command(flatten)]
+    pub(crate) list: ListFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct ListFlags {
+    /// The kind of the members' keys. Their form tells it, unless they are bare hex or mixed
+    #[arg(long, value_enum, value_name = "KIND")]
+    pub(crate) keys: Option<Keys>,
+    /// Leave out the list's keys of other kinds, such as RSA, and say how many remain
+    #[arg(long, requires = "members")]
+    pub(crate) skip_others: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Keys {
+    /// From `ctree keygen`
+    Ctree,
+    /// Nostr's and Bitcoin's
+    Secp256k1,
+    /// SSH's
+    Ed25519,
+}
+
+impl From<Keys> for KeyKind {
+    fn from(keys: Keys) -> Self {
+        match keys {
+            Keys::Ctree => Self::Ctree,
+            Keys::Secp256k1 => Self::Secp256k1,
+            Keys::Ed25519 => Self::Ed25519,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -172,7 +210,7 @@ pub(crate) struct Check {
 pub(crate) struct ExtractPath {
     /// The tree's file
     pub(crate) tree: PathBuf,
-    /// The member's public key, as ctpub1… or in hex
+    /// The member's public key, as a list would have it
     #[arg(long, value_name = "PUBLIC_KEY")]
     pub(crate) member: String,
     /// The file for the path
@@ -197,10 +235,14 @@ pub(crate) struct StatementOptions {
 }
 
 #[derive(Args)]
+#[command(mut_arg("keys", |keys| keys.conflicts_with_all(["tree", "path"])))]
+#[command(mut_arg("skip_others", |skip| skip.conflicts_with_all(["tree", "path"])))]
 pub(crate) struct Prove {
     #[command(flatten)]
     pub(crate) source: PathSource,
-    /// The secret key's file
+    #[command(flatten)]
+    pub(crate) list: ListFlags,
+    /// The secret key's file: from `ctree keygen` or `ssh-keygen`, or with an nsec, ncryptsec or WIF
     #[arg(long)]
     pub(crate) key: PathBuf,
     #[command(flatten)]
@@ -208,6 +250,9 @@ pub(crate) struct Prove {
     /// The file for the proof
     #[arg(long, value_name = "PROOF")]
     pub(crate) out: PathBuf,
+    /// Write the proof as text that survives mail and chat
+    #[arg(long)]
+    pub(crate) armor: bool,
     /// Replace PROOF if it exists
     #[arg(long)]
     pub(crate) force: bool,
@@ -221,8 +266,17 @@ pub(crate) enum ProofSystem {
     /// The smaller and faster proofs
     #[default]
     Sumcheck,
-    /// The zkFFT paper's construction
+    /// The zkFFT paper's construction, for ctree's own keys
     Zkfft,
+}
+
+impl ProofSystem {
+    pub(crate) fn check_serves(self, kind: KeyKind) -> Result<(), Failure> {
+        match self {
+            Self::Zkfft if kind != KeyKind::Ctree => Err(Error::NoZkFft(kind).into()),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl From<ProofSystem> for System {
@@ -243,14 +297,21 @@ pub(crate) struct PathSource {
     /// A file from `ctree tree path`, in place of the tree
     #[arg(long)]
     pub(crate) path: Option<PathBuf>,
+    /// A list of public keys, in place of the tree. Their order and repeats make no difference
+    #[arg(long, value_name = "FILE")]
+    pub(crate) members: Option<PathBuf>,
 }
 
 #[derive(Args)]
+#[command(mut_arg("keys", |keys| keys.conflicts_with_all(["root", "tree"])))]
+#[command(mut_arg("skip_others", |skip| skip.conflicts_with_all(["root", "tree"])))]
 pub(crate) struct Verify {
     #[command(flatten)]
     pub(crate) trust: Trust,
+    #[command(flatten)]
+    pub(crate) list: ListFlags,
     /// How long a replaced root of TREE is still accepted: 0, 90s, 15m, 2h or 7d
-    #[arg(long, value_name = "TIME", default_value = "1h", value_parser = parse_window, conflicts_with = "root")]
+    #[arg(long, value_name = "TIME", default_value = "1h", value_parser = parse_window, conflicts_with_all = ["root", "members"])]
     pub(crate) window: Duration,
     #[command(flatten)]
     pub(crate) statement: StatementOptions,
@@ -260,7 +321,7 @@ pub(crate) struct Verify {
     /// Accept only this system's proofs
     #[arg(long, value_enum)]
     pub(crate) system: Option<ProofSystem>,
-    /// The proofs' files
+    /// The proofs' files, as bytes or as text
     #[arg(required = true, value_name = "PROOF")]
     pub(crate) proofs: Vec<PathBuf>,
 }
@@ -274,6 +335,9 @@ pub(crate) struct Trust {
     /// A tree's file, for its root and those that it replaced within the window
     #[arg(long)]
     pub(crate) tree: Option<PathBuf>,
+    /// A list of public keys, for proofs that `ctree prove --members` made with the same set
+    #[arg(long, value_name = "FILE")]
+    pub(crate) members: Option<PathBuf>,
 }
 
 fn parse_window(text: &str) -> Result<Duration, &'static str> {

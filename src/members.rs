@@ -5,21 +5,45 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctree_readers::MemberList;
-use curve_trees::PublicKey;
+use ctree_readers::wording::counted;
+use ctree_readers::{KeyList, ListOptions};
+use curve_trees::{KeyCurve, KeyKind, PublicKey, Tree};
 use serde_json::{Value, json};
 
+use crate::arguments::ListFlags;
 use crate::report::{Failure, Progress, shown, warn};
 
-#[derive(Default)]
 pub(crate) struct MemberFile {
-    list: MemberList,
+    list: KeyList,
     path: PathBuf,
+    /// Whether `--keys` said what its bare hex is.
+    is_kind_given: bool,
 }
 
 impl MemberFile {
-    pub(crate) fn keys(&self) -> &[PublicKey] {
-        self.list.keys()
+    pub(crate) fn kind(&self) -> KeyKind {
+        self.list.kind()
+    }
+
+    pub(crate) fn keys<C: KeyCurve>(&self) -> &[PublicKey<C>] {
+        (self.list.keys()).expect("the curve is that of the list's kind")
+    }
+
+    /// The tree that `prove` and `verify` build, in which order and repeats make no difference.
+    pub(crate) fn tree_of_set<C: KeyCurve>(&self) -> Result<Tree<C>, Failure> {
+        let keys = self.keys();
+        let doing = format!("building a tree of {}", counted(keys.len(), "member"));
+        Progress::during(doing, || Tree::of_set(keys))
+            .map_err(|error| Failure::in_file(&self.path, error))
+    }
+
+    /// What to add to an error about a key or a proof of another kind, since a short list of other
+    /// systems' hex can be valid as ours.
+    pub(crate) fn advice_for(&self, other: KeyKind) -> String {
+        match self.kind() == KeyKind::Ctree && other != KeyKind::Ctree && !self.is_kind_given {
+            true => format!("; if the list has {other} keys in bare hex, add --keys {other}"),
+            false => String::new(),
+        }
     }
 
     pub(crate) fn place(&self, member: usize) -> String {
@@ -39,18 +63,25 @@ impl MemberFile {
     }
 }
 
-/// Stops at the first fault, which may be one member more than fits beside those `taken`.
-pub(crate) fn read(path: &Path, taken: u64, capacity: u128) -> Result<MemberFile, Failure> {
+impl ListFlags {
+    pub(crate) fn options(&self) -> ListOptions {
+        let mut options = ListOptions::default();
+        options.keys = self.keys.map(KeyKind::from);
+        options.skip_others = self.skip_others;
+        options
+    }
+}
+
+/// Stops at the first fault, which may be one member more than fits.
+pub(crate) fn read(path: &Path, options: ListOptions) -> Result<MemberFile, Failure> {
     let mut bar = None;
     let progress = &mut |count| {
         let bar = bar.get_or_insert_with(|| Progress::new(""));
         bar.set(format!("read {count} members"));
     };
     let list = match path.as_os_str() == "-" {
-        true => MemberList::read_more(io::stdin().lock(), taken, capacity, progress),
-        false => {
-            File::open(path).and_then(|file| MemberList::read_more(file, taken, capacity, progress))
-        }
+        true => KeyList::read(io::stdin().lock(), options, progress),
+        false => File::open(path).and_then(|file| KeyList::read(file, options, progress)),
     };
     drop(bar);
     let list = list.map_err(|error| Failure::in_file(path, error))?;
@@ -60,5 +91,6 @@ pub(crate) fn read(path: &Path, taken: u64, capacity: u128) -> Result<MemberFile
     Ok(MemberFile {
         list,
         path: path.into(),
+        is_kind_given: options.keys.is_some(),
     })
 }

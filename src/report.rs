@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use curve_trees::text::SECRET_PREFIX;
+use ctree_readers::find_secret;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
@@ -154,13 +154,10 @@ pub(crate) fn note(line: impl Display) {
 /// A file's name, in a form that cannot steer a terminal, forge a line or spill a key.
 pub(crate) fn shown(path: &Path) -> String {
     let name = path.to_string_lossy();
-    if let Some(start) = name.to_ascii_lowercase().find(SECRET_PREFIX)
-        && let (before, digits) = (&name[..start], &name[start + SECRET_PREFIX.len()..])
-        && digits.bytes().take_while(u8::is_ascii_hexdigit).count() >= 16
-    {
+    if let Some(start) = find_secret(&name) {
         return format!(
             "{}(a secret key in place of a file's name)",
-            before.escape_debug()
+            name[..start].escape_debug()
         );
     }
     // `escape_debug` keeps letters and accents. Quotes and backslashes are harmless too.

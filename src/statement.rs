@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use curve_trees::{Context, Message};
 
@@ -14,6 +14,19 @@ pub(crate) struct Statement<'a> {
     /// In place of the text.
     file: Option<Message>,
     pub(crate) scope: Option<&'a [u8]>,
+}
+
+impl StatementOptions {
+    /// Whichever came second would find standard input empty.
+    pub(crate) fn check_beside(&self, members: &Option<PathBuf>) -> Result<(), Failure> {
+        let is_input = |file: &Option<PathBuf>| file.as_deref() == Some(Path::new("-"));
+        match is_input(members) && is_input(&self.message_file) {
+            true => Err(Failure::input(
+                "--members and --message-file cannot both be standard input",
+            )),
+            false => Ok(()),
+        }
+    }
 }
 
 impl<'a> Statement<'a> {

@@ -1,25 +1,44 @@
 //! Opens a tree's file, waiting while another process has it.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ctree_readers::Contents;
 use curve_trees::storage::Database;
-use curve_trees::{Kind, Tree, Vesta};
+use curve_trees::{KeyCurve, KeyKind, Kind, Tree};
 
 use crate::files;
 use crate::report::{Failure, Progress, shown, warn};
 use crate::waiting::wait_for;
 
-pub(crate) type TreeFile = Tree<Vesta, Database>;
+pub(crate) type TreeFile<C> = Tree<C, Database>;
 
-pub(crate) fn read(path: &Path) -> Result<TreeFile, Failure> {
-    tree(path, database(path, |path| Database::open_read_only(path))?)
+/// A file that is open for reading, before its curve is known.
+pub(crate) struct Opened {
+    pub(crate) kind: KeyKind,
+    database: Database,
+    path: PathBuf,
 }
 
-/// As [`read`], before a change. The change upgrades a file of version 1, whose index may have been
+impl Opened {
+    pub(crate) fn tree<C: KeyCurve>(self) -> Result<TreeFile<C>, Failure> {
+        tree(&self.path, self.database)
+    }
+}
+
+pub(crate) fn open(path: &Path) -> Result<Opened, Failure> {
+    let database = database(path, |path| Database::open_read_only(path))?;
+    let kind = KeyKind::of_tree(&database).map_err(|error| Failure::in_file(path, error))?;
+    Ok(Opened {
+        kind: kind.unwrap_or_default(),
+        database,
+        path: path.into(),
+    })
+}
+
+/// Opens a tree for reading, before a change. The change upgrades a file of version 1, whose index may have been
 /// damaged unseen, so all of such a tree is checked first.
-pub(crate) fn read_before_change(path: &Path) -> Result<TreeFile, Failure> {
+pub(crate) fn read_before_change<C: KeyCurve>(path: &Path) -> Result<TreeFile<C>, Failure> {
     let database = database(path, |path| Database::open_read_only(path))?;
     let is_old = database.version() == 1;
     let tree = tree(path, database)?;
@@ -29,7 +48,7 @@ pub(crate) fn read_before_change(path: &Path) -> Result<TreeFile, Failure> {
     Ok(tree)
 }
 
-pub(crate) fn write(path: &Path) -> Result<TreeFile, Failure> {
+pub(crate) fn write<C: KeyCurve>(path: &Path) -> Result<TreeFile<C>, Failure> {
     let database = database(path, |path| Database::open(path))?;
     if database.version() == 1 {
         warn(format!(
@@ -41,7 +60,7 @@ pub(crate) fn write(path: &Path) -> Result<TreeFile, Failure> {
     tree(path, database)
 }
 
-pub(crate) fn check(path: &Path, tree: &TreeFile) -> Result<(), Failure> {
+pub(crate) fn check<C: KeyCurve>(path: &Path, tree: &TreeFile<C>) -> Result<(), Failure> {
     Progress::during(format!("checking all of {}", shown(path)), || tree.check())
         .map_err(|error| Failure::in_file(path, error))
 }
@@ -66,7 +85,7 @@ fn database(path: &Path, open: fn(&Path) -> io::Result<Database>) -> Result<Data
     }
 }
 
-fn tree(path: &Path, database: Database) -> Result<TreeFile, Failure> {
+fn tree<C: KeyCurve>(path: &Path, database: Database) -> Result<TreeFile<C>, Failure> {
     Tree::open(database).map_err(|error| Failure::in_file(path, error))
 }
 

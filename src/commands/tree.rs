@@ -3,18 +3,18 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use ctree_readers::parse_public_key;
+use ctree_readers::parse_member;
 use ctree_readers::wording::counted;
 use curve_trees::storage::Database;
-use curve_trees::{Error, Kind, Shape, Tree};
+use curve_trees::{Error, KeyCurve, Kind, Shape, Tree, with_key_curve};
 use serde_json::{Value, json};
 
 use crate::arguments::{Change, Check, Create, ExtractPath};
-use crate::files;
 use crate::members::{self, MemberFile};
 use crate::output::Output;
 use crate::report::{Failure, Progress, answer, note, shown};
-use crate::tree_file::{self, TreeFile};
+use crate::root_argument::RootArgument;
+use crate::tree_file::{self, Opened, TreeFile};
 
 pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
     let (shape, capacity) = match arguments.arity.zip(arguments.depth) {
@@ -22,82 +22,113 @@ pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
         None => (Shape::for_capacity(arguments.capacity)?, arguments.capacity),
     };
     let output = Output::public(&arguments.tree, Kind::Tree, arguments.force)?;
-    let list = arguments
-        .members
-        .as_deref()
-        .map(|file| members::read(file, 0, capacity));
-    let list = list.transpose()?.unwrap_or_default();
+    let mut options = arguments.list.options();
+    options.capacity = capacity;
+    let list = (arguments.members.as_deref()).map(|file| members::read(file, options));
+    let list = list.transpose()?;
+    let kind = list.as_ref().map(MemberFile::kind).or(options.keys);
 
-    let progress = Progress::new(format!(
-        "building a tree of {}",
-        counted(list.keys().len(), "member")
-    ));
-    let build = |file: &Path| {
+    let (file, list) = (&arguments.tree, list.as_ref());
+    let mut facts =
+        with_key_curve!(kind.unwrap_or_default(), C => build::<C>(file, &output, shape, list))?;
+    facts["skipped"] = json!([]);
+    list.inspect(|list| list.report(&mut facts));
+    answer_with_root(facts)
+}
+
+fn build<C: KeyCurve>(
+    name: &Path,
+    output: &Output<'_>,
+    shape: Shape,
+    list: Option<&MemberFile>,
+) -> Result<Value, Failure> {
+    let keys = list.map_or(&[][..], MemberFile::keys::<C>);
+    let count = counted(keys.len(), "member");
+    let fill = |file: &Path| {
         let tree = Database::create(file)
             .map_err(Error::from)
-            .and_then(|storage| Tree::create(storage, shape, list.keys()));
-        tree.map(|tree| facts(&tree))
-            .map_err(|error| explain(error, &arguments.tree, &list))
+            .and_then(|storage| Tree::create_with_keys(storage, shape, keys));
+        tree.map(|tree| facts(&tree)).map_err(|error| match list {
+            Some(list) => explain(error, name, list),
+            None => Failure::in_file(name, error),
+        })
     };
-    let mut facts = output.write_with(build, || tree_file::hold(&arguments.tree))?;
-    drop(progress);
-    note(format!(
-        "{} holds {}, with {shape}",
-        shown(&arguments.tree),
-        counted(list.keys().len(), "member")
-    ));
-    list.report(&mut facts);
-    answer_with_root(facts)
+    let facts = Progress::during(format!("building a tree of {count}"), || {
+        output.write_with(fill, || tree_file::hold(name))
+    })?;
+    note(format!("{} holds {count}, with {shape}", shown(name)));
+    Ok(facts)
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Add,
+    Remove,
 }
 
 pub(crate) fn add(arguments: &Change) -> Result<(), Failure> {
-    // The tree is closed again at once, since the list may be slow to come.
-    let (taken, capacity) = tree_file::read(&arguments.tree)
-        .map(|tree| (tree.len(), tree.root().shape().capacity()))?;
-    let list = members::read(&arguments.members, taken, capacity)?;
-    change(
-        &arguments.tree,
-        &list,
-        "added",
-        |tree| tree.check_add(list.keys()),
-        |tree| tree.add(list.keys(), SystemTime::now()),
-    )
+    let opened = tree_file::open(&arguments.tree)?;
+    with_key_curve!(opened.kind, C => change::<C>(arguments, opened, Direction::Add))
 }
 
 pub(crate) fn remove(arguments: &Change) -> Result<(), Failure> {
-    drop(tree_file::read(&arguments.tree)?);
-    let list = members::read(&arguments.members, 0, u128::MAX)?;
-    change(
-        &arguments.tree,
-        &list,
-        "removed",
-        |tree| tree.check_remove(list.keys()),
-        |tree| tree.remove(list.keys(), SystemTime::now()),
-    )
+    let opened = tree_file::open(&arguments.tree)?;
+    with_key_curve!(opened.kind, C => change::<C>(arguments, opened, Direction::Remove))
 }
 
 /// Opening a file to write changes its bytes, so a reader looks for faults in the list first.
-fn change(
-    file: &Path,
-    list: &MemberFile,
-    verb: &str,
-    check: impl Fn(&TreeFile) -> Result<(), Error>,
-    apply: impl Fn(&mut TreeFile) -> Result<(), Error>,
+fn change<C: KeyCurve>(
+    arguments: &Change,
+    opened: Opened,
+    direction: Direction,
 ) -> Result<(), Failure> {
-    let count = counted(list.keys().len(), "member");
-    let reader = tree_file::read_before_change(file)?;
-    Progress::during(format!("checking {count}"), || check(&reader))
-        .map_err(|error| explain(error, file, list))?;
+    let file = &arguments.tree;
+    let list = read_changes(arguments, opened.tree::<C>()?, direction)?;
+    let keys = list.keys::<C>();
+    let count = counted(keys.len(), "member");
+
+    let reader = tree_file::read_before_change::<C>(file)?;
+    let check = || match direction {
+        Direction::Add => reader.check_add_keys(keys),
+        Direction::Remove => reader.check_remove(keys),
+    };
+    Progress::during(format!("checking {count}"), check)
+        .map_err(|error| explain(error, file, &list))?;
     drop(reader);
-    let mut tree = tree_file::write(file)?;
-    Progress::during(format!("updating {}", shown(file)), || apply(&mut tree))
-        .map_err(|error| explain(error, file, list))?;
+
+    let mut tree = tree_file::write::<C>(file)?;
+    let apply = || match direction {
+        Direction::Add => tree.add_keys(keys, SystemTime::now()).map(|()| "added"),
+        Direction::Remove => tree.remove(keys, SystemTime::now()).map(|()| "removed"),
+    };
+    let verb = Progress::during(format!("updating {}", shown(file)), apply)
+        .map_err(|error| explain(error, file, &list))?;
     let (mut facts, total) = (facts(&tree), tree.len());
     drop(tree);
     note(format!("{verb} {count}; {} now holds {total}", shown(file)));
-    facts[verb] = list.keys().len().into();
+    facts[verb] = keys.len().into();
     list.report(&mut facts);
     answer_with_root(facts)
+}
+
+/// Closes the tree first, since the list may be slow to come.
+fn read_changes<C: KeyCurve>(
+    arguments: &Change,
+    tree: TreeFile<C>,
+    direction: Direction,
+) -> Result<MemberFile, Failure> {
+    let mut options = arguments.list.options();
+    if let Some(asked) = options.keys.filter(|&asked| asked != C::KIND) {
+        let cause = format!("it holds {} keys, and --keys says {asked}", C::KIND);
+        return Err(Failure::in_file(&arguments.tree, cause));
+    }
+    options.tree = Some(C::KIND);
+    if let Direction::Add = direction {
+        options.taken = tree.len();
+        options.capacity = tree.root().shape().capacity();
+    }
+    drop(tree);
+    members::read(&arguments.members, options)
 }
 
 fn explain(error: Error, tree: &Path, list: &MemberFile) -> Failure {
@@ -120,10 +151,11 @@ fn explain(error: Error, tree: &Path, list: &MemberFile) -> Failure {
     }
 }
 
-fn facts(tree: &TreeFile) -> Value {
+fn facts<C: KeyCurve>(tree: &TreeFile<C>) -> Value {
     let shape = tree.root().shape();
     json!({
         "root": tree.root().to_string(),
+        "keys": C::KIND.to_string(),
         "members": tree.len(),
         // JSON's readers take nothing past 2^64 − 1, and nor does a tree.
         "capacity": u64::try_from(shape.capacity()).unwrap_or(u64::MAX),
@@ -138,29 +170,42 @@ fn answer_with_root(facts: Value) -> Result<(), Failure> {
     answer(facts["root"].as_str().unwrap_or_default(), facts.clone())
 }
 
+fn facts_of(file: &Path) -> Result<Value, Failure> {
+    let opened = tree_file::open(file)?;
+    with_key_curve!(opened.kind, C => Ok(facts(&opened.tree::<C>()?)))
+}
+
 pub(crate) fn check(arguments: &Check) -> Result<(), Failure> {
     let expected = arguments
         .root
         .as_deref()
-        .map(files::read_root)
+        .map(RootArgument::read)
         .transpose()?;
     let file = &arguments.tree;
-    let tree = tree_file::read(file)?;
-    if expected.is_some_and(|root| root != tree.root()) {
+    let opened = tree_file::open(file)?;
+    with_key_curve!(opened.kind, C => check_against(file, &opened.tree::<C>()?, expected))
+}
+
+fn check_against<C: KeyCurve>(
+    file: &Path,
+    tree: &TreeFile<C>,
+    expected: Option<RootArgument>,
+) -> Result<(), Failure> {
+    if expected.is_some_and(|root| root.word != tree.root().to_string()) {
         let cause = format!("it has another root, {}", tree.root());
         return Err(Failure::in_file(file, cause));
     }
-    tree_file::check(file, &tree)?;
+    tree_file::check(file, tree)?;
     note(format!(
         "{} is whole, and holds {} under its root",
         shown(file),
         counted(tree.len() as usize, "member")
     ));
-    answer_with_root(facts(&tree))
+    answer_with_root(facts(tree))
 }
 
 pub(crate) fn info(file: &Path) -> Result<(), Failure> {
-    let facts = facts(&tree_file::read(file)?);
+    let facts = facts_of(file)?;
     let line = |name: &str| {
         format!(
             "{:<12}{}",
@@ -170,6 +215,7 @@ pub(crate) fn info(file: &Path) -> Result<(), Failure> {
     };
     let lines = [
         "root",
+        "keys",
         "members",
         "capacity",
         "arity",
@@ -182,23 +228,25 @@ pub(crate) fn info(file: &Path) -> Result<(), Failure> {
 }
 
 pub(crate) fn root(file: &Path) -> Result<(), Failure> {
-    let root = tree_file::read(file)?.root().to_string();
-    answer(&root, json!({ "root": root }))
+    answer_with_root(json!({ "root": facts_of(file)?["root"] }))
 }
 
 pub(crate) fn path(arguments: &ExtractPath) -> Result<(), Failure> {
-    let member = parse_public_key(&arguments.member);
+    let opened = tree_file::open(&arguments.tree)?;
+    with_key_curve!(opened.kind, C => write_path(arguments, &opened.tree::<C>()?))
+}
+
+fn write_path<C: KeyCurve>(arguments: &ExtractPath, tree: &TreeFile<C>) -> Result<(), Failure> {
+    let member = parse_member(&arguments.member);
     let member = member.map_err(|error| Failure::input(format!("--member: {error}")))?;
     let output = Output::public(&arguments.out, Kind::Path, arguments.force)?;
-    let path = tree_file::read(&arguments.tree)?
-        .path(&member)
-        .map_err(|error| match error {
-            Error::NotAMember => Failure::refusal(format!(
-                "the key is not a member of {}",
-                shown(&arguments.tree)
-            )),
-            other => Failure::in_file(&arguments.tree, other),
-        })?;
+    let path = tree.path(&member).map_err(|error| match error {
+        Error::NotAMember => Failure::refusal(format!(
+            "the key is not a member of {}",
+            shown(&arguments.tree)
+        )),
+        other => Failure::in_file(&arguments.tree, other),
+    })?;
     output.write(&path.to_bytes())?;
     answer_with_root(json!({ "root": path.root().to_string(), "file": shown(&arguments.out) }))
 }

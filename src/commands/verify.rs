@@ -1,27 +1,48 @@
 //! Checks proofs in batches, and spends their nullifiers.
 
+mod trusted;
 mod verdict;
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use curve_trees::{Context, Error, Kind, Proof, Root, SpentFile, System, Verifier, Vesta};
+use curve_trees::{
+    Context, Error, KeyCurve, KeyKind, Kind, Proof, Root, SpentFile, System, Verifier,
+    with_key_curve,
+};
+use serde_json::json;
 
 use crate::arguments::Verify;
+use crate::files;
 use crate::report::{Failure, Progress, shown, warn};
 use crate::statement::Statement;
-use crate::{files, tree_file};
+use trusted::{Roots, Trusted};
 use verdict::Verdict;
 
 /// How many proofs are in memory at once. Of the others only the verdict is kept.
 const BATCH: usize = 256;
 
 pub(crate) fn run(arguments: &Verify) -> Result<(), Failure> {
+    arguments.statement.check_beside(&arguments.trust.members)?;
     // The message may be slow to come, and a root may leave the window meanwhile.
     let statement = Statement::read(&arguments.statement)?;
+    let trusted = Trusted::read(arguments)?;
+    let kind = trusted.kind();
+    (arguments.system).map_or(Ok(()), |system| system.check_serves(kind))?;
+    with_key_curve!(kind, C => verify(arguments, &statement, trusted.roots::<C>(arguments.window)?))
+}
+
+fn verify<C: KeyCurve>(
+    arguments: &Verify,
+    statement: &Statement<'_>,
+    roots: Roots<C>,
+) -> Result<(), Failure> {
+    let mut facts = json!({});
+    if let Some(list) = &roots.list {
+        facts["root"] = roots.all[0].to_string().into();
+        list.report(&mut facts);
+    }
     let mut checker = Checker {
-        roots: trusted_roots(arguments)?,
-        is_from_tree: arguments.trust.tree.is_some(),
+        roots,
         context: statement.context(),
         only: arguments.system.map(System::from),
         verifier: None,
@@ -38,32 +59,19 @@ pub(crate) fn run(arguments: &Verify) -> Result<(), Failure> {
     if let Some(file) = &arguments.spent {
         spend(file, &mut verdicts)?;
     }
-    verdict::report(&arguments.proofs, &verdicts)
+    verdict::report(&arguments.proofs, &verdicts, facts)
 }
 
-/// The current root first.
-fn trusted_roots(arguments: &Verify) -> Result<Vec<Root>, Failure> {
-    match (&arguments.trust.root, &arguments.trust.tree) {
-        (Some(root), _) => Ok(vec![files::read_root(root)?]),
-        (_, Some(file)) => {
-            let roots = tree_file::read(file)?.recent_roots(SystemTime::now(), arguments.window);
-            roots.map_err(|error| Failure::in_file(file, error))
-        }
-        (None, None) => unreachable!("the command line needs one"),
-    }
-}
-
-struct Checker<'a> {
-    roots: Vec<Root>,
-    is_from_tree: bool,
+struct Checker<'a, C: KeyCurve> {
+    roots: Roots<C>,
     context: Context<'a>,
     /// The one system whose proofs count, if not both.
     only: Option<System>,
     /// Made for the first proof that needs it, since a wide shape's keys take seconds to derive.
-    verifier: Option<Verifier>,
+    verifier: Option<Verifier<C>>,
 }
 
-impl Checker<'_> {
+impl<C: KeyCurve> Checker<'_, C> {
     fn check(&mut self, files: &[PathBuf]) -> Result<Vec<Verdict>, Error> {
         let mut proofs = Vec::new();
         for file in files {
@@ -91,26 +99,25 @@ impl Checker<'_> {
     }
 
     /// The proof and its root, or the verdict if that is plain without the keys.
-    fn read(&self, file: &Path) -> Result<(Root, Proof), Verdict> {
-        let bytes = files::read_start(file, Kind::Proof, Proof::<Vesta>::MAX_LEN as u64);
+    fn read(&self, file: &Path) -> Result<(Root<C>, Proof<C>), Verdict> {
+        let bytes = files::read_proof(file);
         let bytes = bytes.map_err(|error| Verdict::Unreadable(error.to_string()))?;
-        let proof = Proof::from_bytes(&bytes)
-            .map_err(|error| Verdict::Invalid(files::blame(file, Kind::Proof, error)))?;
+        let proof = Proof::from_file_bytes(&bytes).map_err(|error| {
+            let other = self.roots.list.as_ref().zip(KeyKind::of_file(&bytes));
+            let advice = other.map(|(list, kind)| list.advice_for(kind));
+            Verdict::Invalid(files::blame(file, Kind::Proof, error) + &advice.unwrap_or_default())
+        })?;
         if let Some(only) = self.only.filter(|&only| only != proof.system()) {
             return Err(Verdict::Invalid(format!(
                 "the proof is of the system {}, and --system asks for {only}",
                 proof.system()
             )));
         }
-        let root = match self.roots.iter().find(|root| proof.is_for(root)) {
-            Some(root) => *root,
-            None if self.is_from_tree => {
-                return Err(Verdict::Invalid(
-                    "the proof is for another tree, or for a root that was replaced before the window"
-                        .into(),
-                ));
-            }
-            None => self.roots[0],
+        let own_root = self.roots.all.iter().find(|root| proof.is_for(root));
+        let root = match (own_root, self.roots.other_root) {
+            (Some(root), _) => *root,
+            (None, Some(cause)) => return Err(Verdict::Invalid(cause.into())),
+            (None, None) => self.roots.all[0],
         };
         // A verifier makes the same checks, and faster in a batch.
         if self.verifier.is_none() {

@@ -148,7 +148,7 @@ fn a_wrong_or_damaged_file_is_called_what_it_is() {
         ),
         (
             "prove --tree t --key two.key --out q".into(),
-            "a second line",
+            "it holds 2 secret keys",
         ),
         (
             format!("prove --tree t --key {secret} --out q"),

@@ -65,7 +65,7 @@ fn nobody_is_dropped_or_enrolled_by_a_guess() {
     let cases = [
         (
             format!("{}{a}\n{b}\n{c}\n", ssh.repeat(7)),
-            "line 1: expected a ctree public key, found an SSH key",
+            "line 8: it has a ctree key, and line 1 has an Ed25519 key",
         ),
         (
             format!("{}\n{b}", &a[..40]),

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod changes;
+mod existing_keys;
 mod lists;
 mod spent;
 mod statements;

@@ -64,6 +64,8 @@ impl Verdict {
 struct Answer<'a> {
     proofs: Entries<'a>,
     valid: bool,
+    #[serde(flatten)]
+    facts: Value,
 }
 
 /// Makes each entry as it is written, since all of them together would dwarf the verdicts.
@@ -77,13 +79,20 @@ impl Serialize for Entries<'_> {
 }
 
 /// Prints a verdict for each file. The worst of them decides the exit status.
-pub(super) fn report(files: &[PathBuf], verdicts: &[Verdict]) -> Result<(), Failure> {
+pub(super) fn report(files: &[PathBuf], verdicts: &[Verdict], facts: Value) -> Result<(), Failure> {
     let refused = verdicts.iter().filter_map(Verdict::cause).count();
     let unreadable = verdicts.iter().filter(|v| v.is_unreadable()).count();
     if is_json() {
         let proofs = Entries(files, verdicts);
         let valid = refused == 0;
-        answer("", Answer { proofs, valid })?;
+        answer(
+            "",
+            Answer {
+                proofs,
+                valid,
+                facts,
+            },
+        )?;
     } else {
         for (file, verdict) in files.iter().zip(verdicts) {
             say(verdict.line(file))?;
