@@ -2,9 +2,11 @@
 
 mod back_ends;
 mod circuits;
+mod command;
 mod curves;
 mod growth;
 mod halo2;
+mod key_kinds;
 mod lineup;
 mod member;
 mod membership;
@@ -39,8 +41,10 @@ const PEERS: [&str; 9] = [
 
 #[derive(Subcommand)]
 enum Suite {
-    /// Curve Trees against a Poseidon Merkle path on four back ends, among 2^20, 2^32 and 2^40
+    /// Curve Trees against a Poseidon Merkle path on four back ends, among 2^20, 2^32 and 2^40, and then `keys`
     Membership(Zakura),
+    /// secp256k1 and Ed25519 keys beside ctree's own
+    Keys,
     /// Tables 2 to 6 of the zkFFT paper, and one committed vector three ways
     Msm {
         /// Run every row of the paper, and longer vectors
@@ -72,8 +76,19 @@ fn main() -> Result<ExitCode> {
         prime_lanes::limit_to(prime_lanes::Backend::Avx2);
     }
     let run = |name, suite: &dyn Fn(&mut Report) -> Result<()>| options.run(name, &PEERS, suite);
+    let keys = |report: &mut Report| {
+        key_kinds::warm_proofs(report)?;
+        // `ctree` has no cap on its vectors.
+        match options.avx2 {
+            true => Ok(()),
+            false => key_kinds::whole_runs(report),
+        }
+    };
     match suite {
-        Suite::Membership(zakura) => run("membership", &|report| membership::run(report, &zakura)),
+        Suite::Membership(zakura) => run("membership", &|report| {
+            membership::run(report, &zakura).and_then(|()| keys(report))
+        }),
+        Suite::Keys => run("keys", &keys),
         Suite::Msm { full } => run("msm", &|report| msm::run(report, full)),
         Suite::Tree => {
             options.refuse_avx2("it runs `ctree`, which has no such cap")?;

@@ -4,19 +4,19 @@
 mod full_path;
 
 use anyhow::{Context as _, Result};
-use curve_trees::{Context, Path, Proof, Prover, Root, SecretKey, Shape, Verifier};
+use curve_trees::{Context, KeyCurve, Path, Proof, Prover, Root, SecretKey, Shape, Verifier};
 use halo2_worker::System;
 use rayon::prelude::*;
 
-pub struct Member {
-    key: SecretKey,
-    path: Path,
-    root: Root,
+pub struct Member<C: KeyCurve> {
+    key: SecretKey<C>,
+    path: Path<C>,
+    root: Root<C>,
     system: curve_trees::System,
-    keys: Option<(Prover, Verifier)>,
+    keys: Option<(Prover<C>, Verifier<C>)>,
 }
 
-impl Member {
+impl<C: KeyCurve> Member<C> {
     pub fn new(shape: Shape, system: curve_trees::System) -> Result<Self> {
         let key = SecretKey::generate(rand::rng());
         let path = full_path::full_path(shape, &key.public_key())?;
@@ -29,22 +29,22 @@ impl Member {
         })
     }
 
-    fn ready(&self) -> Result<&(Prover, Verifier)> {
+    fn ready(&self) -> Result<&(Prover<C>, Verifier<C>)> {
         self.keys.as_ref().context("there are no keys yet")
     }
 
-    fn prove_with(&self, prover: &Prover) -> Result<Vec<u8>> {
+    fn prove_with(&self, prover: &Prover<C>) -> Result<Vec<u8>> {
         let proof = prover.prove(&self.path, &self.key, context(), rand::rng())?;
         Ok(proof.to_bytes())
     }
 
-    fn verify_with(&self, verifier: &Verifier, proof: &[u8]) -> Result<()> {
+    fn verify_with(&self, verifier: &Verifier<C>, proof: &[u8]) -> Result<()> {
         verifier.verify(&self.root, context(), &Proof::from_bytes(proof)?)?;
         Ok(())
     }
 }
 
-impl System for Member {
+impl<C: KeyCurve> System for Member<C> {
     /// The keys include them.
     fn make_params(&mut self) {}
 

@@ -2,7 +2,7 @@
 //! starts from its path and ends with bytes, and each verifier starts from those bytes.
 
 use anyhow::Result;
-use curve_trees::{Shape, System};
+use curve_trees::{Shape, System, Vesta};
 use halo2_proofs::committed::minimum_k;
 use halo2_worker::{Session, Side, Step, Stock, Workload};
 use harness::{Column, Report, Table, Target};
@@ -50,11 +50,11 @@ pub fn run(report: &mut Report, zakura: &Zakura) -> Result<()> {
         let proofs = tempfile::NamedTempFile::new()?;
         let sides = [
             side(
-                Box::new(Member::new(shape, System::SumCheck)?),
+                Box::new(Member::<Vesta>::new(shape, System::SumCheck)?),
                 Stock::default(),
             ),
             side(
-                Box::new(Member::new(shape, System::ZkFft)?),
+                Box::new(Member::<Vesta>::new(shape, System::ZkFft)?),
                 Stock::default(),
             ),
             side(sumcheck::system(path()), Stock::default()),

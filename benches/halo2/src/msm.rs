@@ -58,7 +58,7 @@ pub fn run(report: &mut Report, full: bool) -> Result<()> {
 
 /// The baseline's k, and then keygen, prove, size and verify, each for ours and for the baseline.
 fn measure(shape: Shape, rounds: usize) -> Result<(u32, [[f64; 2]; 4])> {
-    let mut member = Member::new(shape, curve_trees::System::ZkFft)?;
+    let mut member = Member::<curve_trees::Vesta>::new(shape, curve_trees::System::ZkFft)?;
     let path = msm_baseline::Path::<Vesta>::random(shape, &mut rand::rng());
     let path = path.map_err(Error::from_boxed)?;
     let (root, mut baseline) = (path.root(), None);

@@ -2,11 +2,10 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, SystemTime};
+use std::path::Path;
+use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use curve_trees::storage::Database;
 use curve_trees::{Pallas, Prover, PublicKey, SecretKey, Tree, Vesta};
 use ff::Field;
@@ -15,17 +14,13 @@ use halo2_arith::{CurveAffine, msm_vartime, parallel, to_affine_vartime};
 use halo2_zkfft::Generators;
 use pasta_curves::{Eq, Fq};
 
-use harness::memory::peak_megabytes_of;
 use harness::timing::{median_figures, medians, medians_by_index, milliseconds};
 use harness::{Column, Report, Table, Target};
 
+use crate::command::Ctree;
+
 const LARGE: usize = 1 << 20;
 const ARITY: usize = 256;
-
-struct Ctree {
-    program: PathBuf,
-    folder: tempfile::TempDir,
-}
 
 pub fn run(report: &mut Report) -> Result<()> {
     let ctree = Ctree::build()?;
@@ -195,53 +190,4 @@ fn write_list(file: &Path, member: &PublicKey, count: usize) -> Result<Vec<[u8; 
     }
     out.into_inner()?.sync_all()?;
     Ok(kept)
-}
-
-impl Ctree {
-    fn build() -> Result<Self> {
-        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(&workspace).args([
-            "build",
-            "--release",
-            "--quiet",
-            "--target-dir",
-            "target",
-        ]);
-        ensure!(cargo.status()?.success(), "ctree does not build");
-        Ok(Self {
-            program: workspace.join("target/release/ctree"),
-            folder: tempfile::tempdir()?,
-        })
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(&self.program);
-        command.current_dir(&self.folder).args(line.split(' '));
-        command.stdout(Stdio::null()).stderr(Stdio::null());
-        command
-    }
-
-    fn run(&self, line: &str) -> Result<()> {
-        ensure!(
-            self.command(line).status()?.success(),
-            "ctree {line} failed"
-        );
-        Ok(())
-    }
-
-    /// Runs a command, and returns the last peak of its memory that could be seen.
-    fn peak(&self, line: &str) -> Result<f64> {
-        let (mut child, mut peak) = (self.command(line).spawn()?, None);
-        while child.try_wait()?.is_none() {
-            peak = peak_megabytes_of(child.id()).or(peak);
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        ensure!(child.wait()?.success(), "ctree {line} failed");
-        peak.context("peak memory is measured on Linux only")
-    }
 }

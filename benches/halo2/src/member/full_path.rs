@@ -4,20 +4,28 @@
 //! large to build, so this writes the path's stored form, as `docs/formats.md` gives it.
 
 use anyhow::{Context, Result};
-use curve_trees::{Curve, Pallas, Path, PublicKey, Shape, Vesta};
+use curve_cycles::{helios, secq256k1, selene};
+use curve_trees::{KeyCurve, KeyKind, Pallas, Path, PublicKey, Secp256k1, Shape, Tree, Vesta};
 use ff::{Field, PrimeField};
-use group::GroupEncoding;
+use group::Curve;
+use halo2_arith::Weierstrass;
 use halo2_zkfft::{Generators, Opening};
 
-pub fn full_path(shape: Shape, member: &PublicKey) -> Result<Path> {
-    let (arity, depth) = (shape.arity() as u32, shape.depth() as u8);
-    let mut bytes = [&b"ctreeB\x01V"[..], &arity.to_le_bytes(), &[depth, 1, 0]].concat();
-    let mut node = member.to_bytes();
-    for height in 1..=depth {
-        node = match height % 2 {
-            1 => write_parent::<Vesta>(&mut bytes, arity, &node)?,
-            _ => write_parent::<Pallas>(&mut bytes, arity, &node)?,
-        };
+/// The frame and the shape.
+const HEADER_LEN: usize = 15;
+
+pub fn full_path<C: KeyCurve>(shape: Shape, member: &PublicKey<C>) -> Result<Path<C>> {
+    // In a tree of one member, the first node's count is followed by that member's slot.
+    let alone = Tree::with_keys(shape, &[*member])?.path(member)?.to_bytes();
+    let (header, nodes) = alone.split_at(HEADER_LEN);
+    let (mut bytes, mut slot) = (header.to_vec(), nodes[4..][..32].to_vec());
+    let writers = match C::KIND {
+        KeyKind::Secp256k1 => [write_node::<secq256k1::Affine>, write_node::<Secp256k1>],
+        KeyKind::Ed25519 => [write_node::<selene::Affine>, write_node::<helios::Affine>],
+        _ => [write_node::<Pallas>, write_node::<Vesta>],
+    };
+    for write in writers.iter().cycle().take(shape.depth()) {
+        slot = write(&mut bytes, shape.arity(), &slot)?;
     }
     let mut hash = blake2b_simd::Params::new()
         .personal(b"curve_trees-v1")
@@ -29,21 +37,24 @@ pub fn full_path(shape: Shape, member: &PublicKey) -> Result<Path> {
     Ok(Path::from_bytes(&bytes)?)
 }
 
-/// Writes random slots and the child's, and returns their node.
-fn write_parent<C: Curve>(bytes: &mut Vec<u8>, arity: u32, child: &[u8; 32]) -> Result<[u8; 32]> {
-    let child = C::from_bytes(child)
-        .into_option()
-        .context("the child is no point")?;
-    let offset = Generators::<C>::new("curve_trees/v1/offset", 1)?.points()[0];
-    let shifted: C = (child + offset).into();
+/// Writes random slots and the child's, and returns their node's own slot.
+fn write_node<C: Weierstrass>(bytes: &mut Vec<u8>, arity: usize, child: &[u8]) -> Result<Vec<u8>> {
+    let mut encoding = <C::Scalar as PrimeField>::Repr::default();
+    encoding.as_mut().copy_from_slice(child);
     let mut slots: Vec<_> = (0..arity)
-        .map(|_| C::Base::random(&mut rand::rng()))
+        .map(|_| C::Scalar::random(&mut rand::rng()))
         .collect();
-    slots[rand::random_range(0..arity as usize)] = *shifted.coordinates().unwrap().x();
+    slots[rand::random_range(0..arity)] =
+        C::Scalar::from_repr_vartime(encoding).context("the child's slot is out of range")?;
 
-    bytes.extend(arity.to_le_bytes());
-    bytes.extend(slots.iter().flat_map(PrimeField::to_repr));
-    let generators = Generators::<C::Other>::new("curve_trees/v1/node", slots.len())?;
-    let parent = generators.commit_vartime(&Opening::with_blind(&slots, C::Base::ZERO))?;
-    Ok(parent.point().to_bytes())
+    bytes.extend((arity as u32).to_le_bytes());
+    for slot in &slots {
+        bytes.extend(slot.to_repr().as_ref());
+    }
+    let generators = Generators::<C>::new("curve_trees/v1/node", arity)?;
+    let node = generators.commit_vartime(&Opening::with_blind(&slots, C::Scalar::ZERO))?;
+    let offset = Generators::<C>::point("curve_trees/v1/offset", 0)?;
+    let shifted = (node.point().to_curve() + offset).to_affine();
+    let [x, _] = shifted.to_xy().context("the node has no slot")?;
+    Ok(x.to_repr().as_ref().into())
 }
