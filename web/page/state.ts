@@ -1,11 +1,15 @@
 // What the sections share.
 
 import { BallotBox } from "./ballot-box.ts";
-import type { Group } from "./worker/engine.ts";
+import { engine } from "./engine.ts";
+import type { Group, Seat } from "./worker/engine.ts";
+import type { Key } from "./worker/keyring.ts";
+import type { KeyKind } from "./worker/modules.ts";
 
 /** A proof that was made here and verified. */
 export interface Vote {
   publicKey: string;
+  kind: KeyKind;
   root: string;
   scope: string;
   message: string;
@@ -14,10 +18,12 @@ export interface Vote {
 }
 
 export interface State {
-  /** Public keys, in the order in which they were made or loaded. */
-  keys: string[];
+  /** In the order in which they were made or loaded. */
+  keys: Key[];
   publicKey: string | undefined;
   group: Group | undefined;
+  /** By public key, for those of the keys that are in the group. */
+  seats: Map<string, Seat>;
   question: string;
   lastVote: Vote | undefined;
   ballotBox: BallotBox;
@@ -27,6 +33,7 @@ const current: State = {
   keys: [],
   publicKey: undefined,
   group: undefined,
+  seats: new Map(),
   question: "",
   lastVote: undefined,
   ballotBox: new BallotBox(),
@@ -46,8 +53,19 @@ export function observe(view: () => void): void {
   view();
 }
 
-/** The chosen key's place among the leaves, if it has one. */
-export function ownLeaf(): number | undefined {
-  const leaf = state.group?.members.indexOf(state.publicKey ?? "") ?? -1;
-  return leaf < 0 ? undefined : leaf;
+export async function adoptKey(key: Key): Promise<void> {
+  const { publicKey } = key;
+  const isKnown = state.keys.some((known) => known.publicKey === publicKey);
+  const keys = isKnown ? state.keys : [...state.keys, key];
+  update({ publicKey, keys, seats: await engine.seats() });
 }
+
+export async function adoptGroup(group: Group): Promise<void> {
+  update({ group, seats: await engine.seats() });
+}
+
+export const chosenKind = (): KeyKind | undefined =>
+  state.keys.find(({ publicKey }) => publicKey === state.publicKey)?.kind;
+
+/** The chosen key's place in the group, if it has one. */
+export const ownSeat = (): Seat | undefined => state.seats.get(state.publicKey ?? "");

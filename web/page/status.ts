@@ -8,7 +8,7 @@ export interface Outcome {
   tone: "good" | "bad" | "plain";
   headline: string;
   detail: string;
-  warning?: string | undefined;
+  warnings?: (string | undefined)[];
   notes?: string[];
   /** What is too long to show unasked. */
   folded?: { summary: string; lines: string[] } | undefined;
@@ -53,9 +53,11 @@ export class Status {
     this.#region.dataset.tone = outcome?.tone ?? "plain";
     this.#region.replaceChildren();
     if (!outcome) return;
-    const { headline, detail, warning, notes = [], folded } = outcome;
+    const { headline, detail, warnings = [], notes = [], folded } = outcome;
     this.#region.append(element("p", element("strong", headline), " ", detail));
-    if (warning) this.#region.append(Object.assign(paragraph(warning), { className: "warning" }));
+    for (const warning of warnings) {
+      if (warning) this.#region.append(Object.assign(paragraph(warning), { className: "warning" }));
+    }
     this.#region.append(...notes.map(paragraph));
     if (folded) {
       const summary = element("summary", folded.summary);

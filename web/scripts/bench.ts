@@ -1,8 +1,8 @@
 // Times proofs at capacity 2^32 in Chromium and on one native thread, in turns, and weighs
-// the download. It exits with 1 if a target is missed.
+// the download. It exits with 1 if a target is missed. With --keys, it times only Chromium.
 
 import { spawn } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -11,10 +11,16 @@ import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { launchOptions, serve, WEB } from "../tests/support/browser.ts";
 import { ctreeIn } from "../tests/support/ctree.ts";
+import { distFile, firstDownload, SECOND_MODULE } from "../tests/support/download.ts";
+import { NSEC, sshFile } from "../tests/support/existing-keys.ts";
 import { Poll } from "../tests/support/poll.ts";
 
 const { values: options } = parseArgs({
-  options: { members: { type: "string", default: "1000" }, "one-core": { type: "boolean" } },
+  options: {
+    members: { type: "string", default: "1000" },
+    "one-core": { type: "boolean" },
+    keys: { type: "string" },
+  },
 });
 const [MEMBERS, ROUNDS] = [Number(options.members), 21];
 const [MOST_TIMES_NATIVE, MOST_BYTES] = [6, 2_000_000];
@@ -38,6 +44,23 @@ async function shown(poll: Poll, name: string): Promise<number> {
   return Number.parseFloat(text.replaceAll(",", ""));
 }
 
+async function vote(poll: Poll, round: number): Promise<Times> {
+  await poll.press("vote", round === 0 ? "Vote" : "Vote again");
+  return { prove: await shown(poll, "prove"), verify: await shown(poll, "verify") };
+}
+
+async function timeExistingKey(poll: Poll, kind: string): Promise<void> {
+  const secret = { secp256k1: NSEC, ed25519: sshFile("ann") }[kind];
+  if (!secret) throw new Error("--keys takes secp256k1 or ed25519");
+  await poll.pasteKey(secret);
+  await poll.page.getByLabel("Members").fill(String(MEMBERS));
+  await poll.press("group", "Enrol me in a crowd");
+  const rounds: Times[] = [];
+  for (let round = 0; round < ROUNDS; round++) rounds.push(await vote(poll, round));
+  console.log(`Browser's setup: ${await shown(poll, "setup")} ms`);
+  console.table({ "Browser, first": rounds[0], "Browser, median": medians(rounds) });
+}
+
 /** Gives the native side the page's own key and tree. */
 async function writePath(poll: Poll, folder: string): Promise<void> {
   const ctree = ctreeIn(folder);
@@ -48,7 +71,6 @@ async function writePath(poll: Poll, folder: string): Promise<void> {
 }
 
 async function compare(poll: Poll, folder: string): Promise<number> {
-  if (options["one-core"]) await poll.limitToOneCore();
   await poll.joinCrowd(MEMBERS);
   await writePath(poll, folder);
   const scope = await poll.page.getByLabel("Scope").inputValue();
@@ -59,8 +81,7 @@ async function compare(poll: Poll, folder: string): Promise<number> {
 
   const [browser, native]: [Times[], Times[]] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
-    await poll.press("vote", round === 0 ? "Vote" : "Vote again");
-    browser.push({ prove: await shown(poll, "prove"), verify: await shown(poll, "verify") });
+    browser.push(await vote(poll, round));
     baseline.stdin.write("\n");
     native.push(JSON.parse((await answers.next()).value));
   }
@@ -82,14 +103,23 @@ try {
   console.log(`Chromium ${browser.version()} on ${cpus()[0]?.model}, with ${MEMBERS} members`);
   const page = await browser.newPage();
   await page.goto(`${site.url}dist/`);
-  const ratio = await compare(new Poll(page), folder);
-  console.log(`Proving: ${ratio.toFixed(1)} times native (target: at most ${MOST_TIMES_NATIVE})`);
+  const poll = new Poll(page);
+  if (options["one-core"]) await poll.limitToOneCore();
+  if (options.keys) {
+    await timeExistingKey(poll, options.keys);
+  } else {
+    const ratio = await compare(poll, folder);
+    console.log(`Proving: ${ratio.toFixed(1)} times native (target: at most ${MOST_TIMES_NATIVE})`);
+    if (!(ratio <= MOST_TIMES_NATIVE)) process.exitCode = 1;
+  }
 
-  const files = readdirSync(join(WEB, "dist")).map((name) => readFileSync(join(WEB, "dist", name)));
+  const files = firstDownload();
   const bytes = Buffer.concat(files).length;
   const gzipped = Buffer.concat(files.map((file) => gzipSync(file))).length;
   console.log(`Download: ${bytes} bytes, ${gzipped} gzipped (target: under ${MOST_BYTES})`);
-  process.exitCode = ratio <= MOST_TIMES_NATIVE && bytes < MOST_BYTES ? 0 : 1;
+  const second = distFile(SECOND_MODULE);
+  console.log(`For other keys: ${second.length} bytes more, ${gzipSync(second).length} gzipped`);
+  if (bytes >= MOST_BYTES) process.exitCode = 1;
 } finally {
   await browser.close();
   site.close();

@@ -40,9 +40,10 @@ test("it shows what a list leaves out, and refuses to guess", async ({ poll, pag
   await expect(page.getByText("11, 12, 13: it starts with #")).toBeVisible();
   expect(await poll.paste(`ann,${hex},${checked}`)).not.toContain("typos");
 
-  expect(await poll.paste(`bob,npub10elfcs4fr0l0r8af98\nann,${checked}`)).toContain(
-    "line 1: expected a ctree public key, found a Nostr key",
+  expect(await poll.paste(`bob,did:key:z6MkhaXgBZDvotDkL52\nann,${checked}`)).toContain(
+    "line 1: expected a ctree public key, found a did:key",
   );
+  expect(await poll.paste("f".repeat(64))).toContain("of another kind, choose --keys");
   const object = JSON.stringify({ "<i>members": [checked], banned: [other] });
   expect(await poll.paste(object)).toContain('the fields "<i>members" and "banned"');
   await expect(page.locator("i")).toHaveCount(0);

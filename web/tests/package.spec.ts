@@ -1,8 +1,9 @@
 // The package alone, against what 64-bit builds give.
 
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { WEB } from "./support/browser.ts";
+import { firstDownload } from "./support/download.ts";
 import { expect, test } from "./support/fixtures.ts";
 
 /** The native tests hold `curve_trees` to these files too. */
@@ -131,9 +132,6 @@ test("bad arguments throw their cause", async ({ api, ctree, folder }) => {
   ]);
 });
 
-test("the download is under 2 MB, uncompressed", () => {
-  const sizes = readdirSync(join(WEB, "dist")).map(
-    (name) => statSync(join(WEB, "dist", name)).size,
-  );
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(2_000_000);
+test("the download for ctree's own keys is under 2 MB, uncompressed", () => {
+  expect(Buffer.concat(firstDownload()).length).toBeLessThan(2_000_000);
 });

@@ -1,7 +1,7 @@
 // Verifies a proof from elsewhere, for any root, scope and message.
 
 import { ANSWERS, scopeOf } from "../ballot-box.ts";
-import { button, input, onSubmit } from "../dom.ts";
+import { button, byId, input, onSubmit } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { onFile, read } from "../files.ts";
 import { causeOf, counted, milliseconds } from "../format.ts";
@@ -67,10 +67,14 @@ export function startCheckSection(): void {
       return { tone: "plain", headline: "Loaded", detail: file.name };
     }),
   );
-  onFile("load-proof", (file) => {
+  const load = (file: File): void => {
     loaded = file;
     button("check-again").disabled = false;
     run(file);
-  });
+  };
+  onFile("load-proof", load);
+  onSubmit("pasted-proof", () =>
+    load(new File([byId("armor", HTMLTextAreaElement).value], "The pasted proof")),
+  );
   onSubmit("check", () => loaded && run(loaded));
 }

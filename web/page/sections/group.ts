@@ -5,18 +5,20 @@ import { box, button, byId, input, onSubmit } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { download, onFile, read } from "../files.ts";
 import { counted, digits } from "../format.ts";
+import { KEYS_OF, mismatch } from "../kinds.ts";
 import { MAX_LIST_BYTES, MAX_MEMBERS } from "../limits.ts";
-import { observe, ownLeaf, state, update } from "../state.ts";
+import { adoptGroup, chosenKind, observe, ownSeat, state } from "../state.ts";
 import { type Outcome, Status } from "../status.ts";
-import type { Group, Skipped } from "../worker/engine.ts";
+import type { Group } from "../worker/engine.ts";
+import type { ListOptions, Remarks } from "../worker/lists.ts";
+import type { KeyKind } from "../worker/modules.ts";
 
 const listOf = (members: string[]): string => `${members.join("\n")}\n`;
 
-/** Up to this many skipped lines, each has a note of its own. */
-const MAX_NOTED_LINES = 10;
-
-function allSkipped(skipped: Skipped[]): Outcome["folded"] {
-  if (skipped.length <= MAX_NOTED_LINES) return undefined;
+/** Nothing, if each skipped line has a note of its own. */
+function allSkipped({ notes, skipped }: Remarks): Outcome["folded"] {
+  const isNoted = (line: number): boolean => notes.some((note) => note.startsWith(`line ${line} `));
+  if (skipped.every(({ line }) => isNoted(line))) return undefined;
   const byReason = new Map<string, number[]>();
   for (const { line, reason } of skipped) {
     const lines = byReason.get(reason) ?? [];
@@ -29,34 +31,41 @@ function allSkipped(skipped: Skipped[]): Outcome["folded"] {
   };
 }
 
-function summary({ members, arity, depth, notes, skipped }: Group): Outcome {
-  const headline = `${counted(members.length, "member")},`;
-  const room = `in a tree with room for ${digits(arity ** depth)}.`;
-  const isMember = ownLeaf() !== undefined;
+function summary({ kind, size, arity, depth, notes, skipped }: Group): Outcome {
+  const headline = `${counted(size, "member")},`;
+  const keys = kind === "ctree" ? "" : `with ${KEYS_OF[kind]}, `;
+  const room = `${keys}in a tree with room for ${digits(arity ** depth)}.`;
+  const isMember = ownSeat() !== undefined;
   const detail = `${room} ${isMember ? "You are one of them." : "You are not one of them."}`;
   const tone = isMember ? "good" : "plain";
-  const warning = smallGroupWarning(members.length);
-  return { tone, headline, detail, warning, notes, folded: allSkipped(skipped) };
+  const warnings = [mismatch(chosenKind(), kind), smallGroupWarning(size)];
+  return { tone, headline, detail, warnings, notes, folded: allSkipped({ notes, skipped }) };
 }
 
-function adopt(group: Group): Outcome {
-  update({ group });
+async function adopt(group: Group): Promise<Outcome> {
+  await adoptGroup(group);
   return summary(group);
 }
 
-async function buildFrom(list: Blob): Promise<Outcome> {
-  return adopt(await read(list, MAX_LIST_BYTES, (bytes) => engine.buildGroup(bytes)));
+function listOptions(): ListOptions {
+  const keys = byId("list-keys", HTMLSelectElement).value as KeyKind | "";
+  return { keys: keys || undefined, skipOthers: input("skip-others").checked };
+}
+
+async function buildFrom(list: Blob, options: ListOptions): Promise<Outcome> {
+  return adopt(await read(list, MAX_LIST_BYTES, (bytes) => engine.buildGroup(bytes, options)));
 }
 
 async function buildCrowd(size: number): Promise<Outcome> {
-  const least = state.keys.length;
-  if (least === 0) throw new Error("Make or load a key first.");
+  const kind = chosenKind();
+  if (!kind) throw new Error("Make or load a key first.");
+  const least = state.keys.filter((key) => key.kind === kind).length;
   if (!Number.isInteger(size) || size < least || size > MAX_MEMBERS) {
     throw new Error(
       `A crowd has a whole number of members, from ${least} to ${digits(MAX_MEMBERS)}.`,
     );
   }
-  return adopt(await engine.buildCrowd(size));
+  return adopt(await engine.buildCrowd(size, kind));
 }
 
 export function startGroupSection(): void {
@@ -67,31 +76,32 @@ export function startGroupSection(): void {
     const size = input("crowd-size").valueAsNumber;
     status.run(label, () => buildCrowd(size));
   });
-  onSubmit("list", () => {
-    const list = new Blob([byId("members", HTMLTextAreaElement).value]);
-    status.run(label, () => buildFrom(list));
-  });
-  onFile("load-list", (file) => status.run(label, () => buildFrom(file)));
+  const build = (list: Blob): void => {
+    const options = listOptions();
+    status.run(label, () => buildFrom(list, options));
+  };
+  onSubmit("list", () => build(new Blob([byId("members", HTMLTextAreaElement).value])));
+  onFile("load-list", build);
   button("add-key").addEventListener("click", () => {
     // This button is about to go.
     button("save-root").focus();
-    status.run(label, () => {
-      const members = new Set([...(state.group?.members ?? []), state.publicKey ?? ""]);
-      return buildFrom(new Blob([listOf([...members])]));
-    });
+    status.run(label, async () => adopt(await engine.addToGroup(state.publicKey ?? "")));
   });
   button("save-root").addEventListener("click", () => {
     if (state.group) download("root.txt", `${state.group.root}\n`);
   });
-  button("save-list").addEventListener("click", () => {
-    if (state.group) download("members.txt", listOf(state.group.members));
-  });
+  button("save-list").addEventListener("click", () =>
+    status.run("Writing the list", async () => {
+      download("members.txt", listOf(await engine.members()));
+      return state.group && summary(state.group);
+    }),
+  );
 
   let described: string | undefined;
   observe(() => {
     const { group, publicKey } = state;
     box("group-actions").hidden = !group;
-    button("add-key").hidden = !publicKey || ownLeaf() !== undefined;
+    button("add-key").hidden = chosenKind() !== group?.kind || ownSeat() !== undefined;
     if (group && publicKey !== described) status.show(summary(group));
     described = publicKey;
   });

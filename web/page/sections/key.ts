@@ -3,11 +3,13 @@
 import { box, button, byId } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { download, onFile, read } from "../files.ts";
+import { causeOf } from "../format.ts";
 import { MAX_FILE_BYTES } from "../limits.ts";
-import { observe, state, update } from "../state.ts";
+import { adoptKey, chosenKind, observe, state, update } from "../state.ts";
 import { type Outcome, Status } from "../status.ts";
+import { showExistingKeyForm, startExistingKeyForm } from "./existing-key.ts";
 
-/** All checked keys start alike, so it is their ends that tell them apart. */
+/** All keys of a kind start alike, so it is their ends that tell them apart. */
 const endOf = (publicKey: string): string => publicKey.slice(-8);
 
 async function copy(publicKey: string): Promise<Outcome> {
@@ -23,8 +25,16 @@ async function copy(publicKey: string): Promise<Outcome> {
   return { tone: "plain", headline: "Copied.", detail: "Send it to whoever keeps the list." };
 }
 
-function adopt(publicKey: string): void {
-  update({ publicKey, keys: [...new Set([...state.keys, publicKey])] });
+/** Other keys go through the form that has the warning. */
+async function loadOwnKey(file: File): Promise<Outcome> {
+  try {
+    await adoptKey(await read(file, MAX_FILE_BYTES, (bytes) => engine.loadOwnKey(bytes)));
+  } catch (error) {
+    if (!causeOf(error).includes("expected a ctree secret key")) throw error;
+    showExistingKeyForm();
+    throw new Error(`${causeOf(error)}. To use it, read the warning above and load it there.`);
+  }
+  return { tone: "good", headline: "Loaded", detail: file.name };
 }
 
 export function startKeySection(): void {
@@ -32,14 +42,10 @@ export function startKeySection(): void {
   const choice = byId("keys", HTMLSelectElement);
 
   button("make-key").addEventListener("click", () =>
-    status.run("Making a key", async () => void adopt(await engine.makeKey())),
+    status.run("Making a key", async () => void (await adoptKey(await engine.makeKey()))),
   );
-  onFile("load-key", (file) =>
-    status.run("Reading the key", async () => {
-      adopt(await read(file, MAX_FILE_BYTES, (bytes) => engine.loadKey(bytes)));
-      return { tone: "good", headline: "Loaded", detail: file.name };
-    }),
-  );
+  onFile("load-key", (file) => status.run("Reading the key", () => loadOwnKey(file)));
+  startExistingKeyForm(status);
   button("save-key").addEventListener("click", () => {
     const publicKey = choice.value;
     status.run("Writing the key", async () => {
@@ -56,7 +62,7 @@ export function startKeySection(): void {
 
   observe(() => {
     const { keys, publicKey = "" } = state;
-    for (const key of keys.slice(choice.length)) {
+    for (const { publicKey: key } of keys.slice(choice.length)) {
       choice.add(new Option(`Key ${choice.length + 1} (…${endOf(key)})`, key));
     }
     choice.value = publicKey;
@@ -66,5 +72,6 @@ export function startKeySection(): void {
     button("make-key").textContent = keys.length === 0 ? "Make a key" : "Make another";
     button("make-key").classList.toggle("primary", keys.length === 0);
     button("save-key").disabled = keys.length === 0;
+    button("save-key").hidden = (chosenKind() ?? "ctree") !== "ctree";
   });
 }

@@ -2,19 +2,20 @@
 
 import { box, byId, element } from "../dom.ts";
 import { counted, digits, shortened } from "../format.ts";
-import { observe, ownLeaf, state, type Vote } from "../state.ts";
+import { chosenKind, observe, ownSeat, state, type Vote } from "../state.ts";
 import { drawTree, type Look, NODES_IN_ROW, type Row } from "../tree-drawing.ts";
 
 /** What is drawn before there is a group. */
-const EMPTY_GROUP = { arity: 256, depth: 4, members: [] };
+const EMPTY_GROUP = { arity: 256, depth: 4, size: 0 };
 /** A proof's blinded points follow its frame, its depth and its root's hint. */
-const [POINTS_OFFSET, POINT_LENGTH] = [17, 32];
+const POINTS_OFFSET = 17;
 
 const heightsDown = (depth: number): number[] =>
   Array.from({ length: depth }, (_, i) => depth - 1 - i);
 
-function blindedPoint(proof: Uint8Array, height: number): string {
-  const bytes = proof.subarray(POINTS_OFFSET + height * POINT_LENGTH).subarray(0, POINT_LENGTH);
+function blindedPoint({ kind, proof }: Vote, height: number): string {
+  const length = kind === "secp256k1" ? 33 : 32;
+  const bytes = proof.subarray(POINTS_OFFSET + height * length).subarray(0, length);
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
@@ -25,10 +26,10 @@ function rootRow(): Row {
 
 /** The slots around the leaf's ancestor of this height. */
 function hiddenRow(height: number, leaf: number | undefined): Row {
-  const { arity, members } = state.group ?? EMPTY_GROUP;
+  const { arity, size } = state.group ?? EMPTY_GROUP;
   const ancestor = Math.floor((leaf ?? 0) / arity ** height);
   const slot = ancestor % arity;
-  const used = Math.min(Math.ceil(members.length / arity ** height) - (ancestor - slot), arity);
+  const used = Math.min(Math.ceil(size / arity ** height) - (ancestor - slot), arity);
   const first = Math.min(slot - (slot % NODES_IN_ROW), arity - NODES_IN_ROW);
   const look = (at: number): Look => {
     if (leaf !== undefined && at === slot) return "path";
@@ -45,7 +46,7 @@ function hiddenRow(height: number, leaf: number | undefined): Row {
 function learnedRow(height: number, vote: Vote | undefined): Row {
   return {
     name: height === 0 ? "Some leaf" : "Some node",
-    note: vote ? `as ${shortened(blindedPoint(vote.proof, height))}` : "no proof yet",
+    note: vote ? `as ${shortened(blindedPoint(vote, height))}` : "no proof yet",
     nodes: Array<Look>(NODES_IN_ROW).fill("unknown"),
   };
 }
@@ -60,15 +61,25 @@ function showFacts(id: string, facts: Record<string, string | Node>): void {
 const code = (text: string | undefined): Node | string =>
   text ? element("code", text) : "None yet";
 
+function whereSecretIs(): string {
+  const kind = chosenKind();
+  if (!kind) return "None yet";
+  return kind === "ctree"
+    ? "In this tab's memory, and nowhere else unless you download it"
+    : "In this tab's memory, until you close or reload it";
+}
+
 export function startViews(): void {
   observe(() => {
     const { group, publicKey, lastVote } = state;
-    const [leaf, heights] = [ownLeaf(), heightsDown((group ?? EMPTY_GROUP).depth)];
+    const seat = ownSeat();
+    const leaf = seat?.leaf;
+    const heights = heightsDown((group ?? EMPTY_GROUP).depth);
     const isCurrent = lastVote?.publicKey === publicKey && lastVote?.root === group?.root;
     const vote = isCurrent ? lastVote : undefined;
     const place =
       group && leaf !== undefined
-        ? `Number ${digits(leaf + 1)} of ${counted(group.members.length, "member")}`
+        ? `Number ${digits(leaf + 1)} of ${counted(group.size, "member")}`
         : "Not in a group";
 
     drawTree(byId("hidden-tree", SVGSVGElement), `The tree, with your path. ${place}.`, [
@@ -77,10 +88,8 @@ export function startViews(): void {
     ]);
     showFacts("hidden-facts", {
       "Your leaf": place,
-      "Whose vote": code(publicKey),
-      "Secret key": publicKey
-        ? "In this tab's memory, and nowhere else unless you download it"
-        : "None yet",
+      "Whose vote": code(seat?.member ?? publicKey),
+      "Secret key": whereSecretIs(),
     });
     drawTree(byId("learned-tree", SVGSVGElement), "The tree, with every path equally likely.", [
       rootRow(),

@@ -6,8 +6,9 @@ import { box, button, byId, element, input, onSubmit } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { download } from "../files.ts";
 import { causeOf, counted, milliseconds, shellQuoted, shortened } from "../format.ts";
+import { mismatch, nullifierWarning } from "../kinds.ts";
 import { MAX_QUESTION_LENGTH } from "../limits.ts";
-import { observe, ownLeaf, state, update, type Vote } from "../state.ts";
+import { chosenKind, observe, ownSeat, state, update, type Vote } from "../state.ts";
 import { type Outcome, Status } from "../status.ts";
 import type { Group } from "../worker/engine.ts";
 
@@ -27,8 +28,10 @@ function checkPoll(question: string): Group {
 async function vote(question: string, message: string): Promise<Outcome> {
   const { publicKey } = state;
   if (!publicKey) throw new Error("Make or load a key first.");
-  const { root, members } = checkPoll(question);
-  if (ownLeaf() === undefined) {
+  const { kind, root, size } = checkPoll(question);
+  const clash = mismatch(chosenKind(), kind);
+  if (clash) return { tone: "bad", headline: "Refused: another kind of key.", detail: clash };
+  if (ownSeat() === undefined) {
     const detail = "Your key is not in the group, so it has no path to the root to prove.";
     return { tone: "bad", headline: "Refused: not a member.", detail };
   }
@@ -42,20 +45,25 @@ async function vote(question: string, message: string): Promise<Outcome> {
   if (!nullifier) throw new Error("the proof has no nullifier");
 
   const isCounted = state.ballotBox.cast(statement.scope, message, nullifier);
-  const lastVote = { ...statement, publicKey, root, nullifier, proof };
+  const lastVote = { ...statement, publicKey, kind, root, nullifier, proof };
   update({ lastVote });
   showReceipt(lastVote, { setupMs, proveMs, verifyMs });
-  const warning = smallGroupWarning(members.length);
-  const isAlone = members.length === 1;
+  const warnings = [smallGroupWarning(size), nullifierWarning(kind)];
+  const isAlone = size === 1;
   if (isCounted) {
     const told = isAlone
       ? `The only member answered “${message}”.`
       : `Some member answered “${message}”, and the proof does not say which.`;
-    return { tone: "good", headline: "Counted.", detail: `${told} Now try voting again.`, warning };
+    return {
+      tone: "good",
+      headline: "Counted.",
+      detail: `${told} Now try voting again.`,
+      warnings,
+    };
   }
   const repeat = `The proof is valid, but its nullifier ${shortened(nullifier)} is in the ballot box.`;
   const detail = isAlone ? repeat : `${repeat} The verifier still cannot tell whose it is.`;
-  return { tone: "bad", headline: "Refused: already voted.", detail, warning };
+  return { tone: "bad", headline: "Refused: already voted.", detail, warnings };
 }
 
 async function voteAsOutsider(question: string, message: string): Promise<Outcome> {
@@ -106,6 +114,10 @@ export function startVoteSection(): void {
   button("outsider").addEventListener("click", () => attempt(voteAsOutsider));
   button("save-proof").addEventListener("click", () => {
     if (state.lastVote) download("vote.proof", state.lastVote.proof);
+  });
+  button("save-armor").addEventListener("click", async () => {
+    const { lastVote } = state;
+    if (lastVote) download("vote.txt", await engine.armor(lastVote.kind, lastVote.proof));
   });
 
   observe(() => {

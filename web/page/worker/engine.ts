@@ -1,30 +1,44 @@
-// All the cryptography, off the page's thread. The page gets a secret key only to download it.
+// All the cryptography, off the page's thread. The page gets a secret key only to download it, and
+// only one of ctree's own.
 
 import type { Remote } from "comlink";
-import init, {
-  Prover,
-  Root,
-  randomPublicKeys,
-  SecretKey,
-  Tree,
-  Verifier,
-} from "../../pkg/ctree_web.js";
+import * as own from "../../pkg/ctree_web.js";
+import {
+  needsPassphrase,
+  type Path,
+  type Prover,
+  type Root,
+  type SecretKey,
+  type Tree,
+  type Verifier,
+} from "../../pkg/ctree_web_existing.js";
+import { causeOf } from "../format.ts";
 import { type Helper, startHelper } from "./helper.ts";
+import { type Key, Keyring, type KeySource } from "./keyring.ts";
+import {
+  type ListOptions,
+  mayHaveOtherKinds,
+  type Remarks,
+  readAnyList,
+  readOwnList,
+} from "./lists.ts";
 import { lend } from "./memory.ts";
+import { apiOf, fetchModule, type KeyKind, startModule } from "./modules.ts";
+import { encode, roughText } from "./text.ts";
 
-export interface Group {
+export interface Group extends Remarks {
+  kind: KeyKind;
   root: string;
   arity: number;
   depth: number;
-  /** In the checked form, as all the page's public keys are. */
-  members: string[];
-  notes: string[];
-  skipped: Skipped[];
+  size: number;
 }
 
-export interface Skipped {
-  line: number;
-  reason: string;
+/** Where one of our keys is in the group. */
+export interface Seat {
+  leaf: number;
+  /** The public key that is listed. A WIF has two. */
+  member: string;
 }
 
 export interface Statement {
@@ -42,97 +56,133 @@ export interface Verified {
   verifyMs: number;
 }
 
-const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+const NO_REMARKS: Remarks = { notes: [], skipped: [] };
 
 async function timed<T>(work: () => T | Promise<T>): Promise<[T, number]> {
   const start = performance.now();
   return [await work(), performance.now() - start];
 }
 
-const shapeOf = (root: Root): string => `${root.arity}^${root.depth}`;
+const shapeOf = (root: Root): string => `${root.kind} ${root.arity}^${root.depth}`;
+
+const isOwnKey = (file: Uint8Array): boolean => /ctsecret_/i.test(roughText(file));
 
 export class Engine {
-  readonly #keys = new Map<string, SecretKey>();
-  #tree: Tree | undefined;
-  #cachedProver: Prover | undefined;
-  #setupMs: number | undefined;
+  readonly #keys = new Keyring();
+  #group: { kind: KeyKind; tree: Tree } | undefined;
+  readonly #provers = new Map<KeyKind, Prover>();
+  readonly #setupMs = new Map<KeyKind, number>();
   readonly #verifiers = new Map<string, Verifier>();
+  #hasSecondModule = false;
   #helper: Remote<Helper> | undefined;
+  /** The helper, under each key that it could open. */
+  readonly #helpers = new Map<string, Remote<Helper> | undefined>();
 
   async start(cores: number): Promise<void> {
-    const response = await fetch(new URL("ctree_web_bg.wasm", import.meta.url));
-    if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
-    const module = await WebAssembly.compile(await response.arrayBuffer());
-    await init({ module_or_path: module });
+    const module = await fetchModule("ctree_web");
+    await startModule("ctree_web", module);
     // Without a helper, proofs only take longer.
     if (cores > 1) this.#helper = await startHelper(module).catch(() => undefined);
   }
 
-  /** Returns the public key, which names the key from then on. */
-  makeKey(): string {
-    return this.#keep(SecretKey.generate());
+  makeKey(): Promise<Key> {
+    return this.loadOwnKey(lend(own.SecretKey.generate(), (key) => encode(key.toFile())));
   }
 
-  loadKey(file: Uint8Array): string {
-    return this.#keep(SecretKey.fromFile(file));
+  loadOwnKey(file: Uint8Array): Promise<Key> {
+    return this.#open({ file, isOwn: true });
+  }
+
+  /** Comes before `loadAnyKey`. Both wipe their copies of the file. */
+  async needsPassphrase(file: Uint8Array): Promise<boolean> {
+    try {
+      if (isOwnKey(file)) return false;
+      await this.#startSecondModule();
+      return needsPassphrase(file);
+    } finally {
+      file.fill(0);
+    }
+  }
+
+  loadAnyKey(file: Uint8Array, passphrase: string): Promise<Key> {
+    return this.#open({ file, isOwn: isOwnKey(file), passphrase });
   }
 
   keyFile(publicKey: string): string {
-    return this.#key(publicKey).toFile();
+    return this.#keys.fileOf(publicKey);
   }
 
-  readRoot(file: Uint8Array): string {
-    return lend(Root.fromFile(file), String);
+  async readRoot(file: Uint8Array): Promise<string> {
+    return lend(await this.#root(file), String);
   }
 
   /** A bad list leaves the old group in place. */
-  buildGroup(list: Uint8Array): Group {
-    const tree = Tree.fromList(list);
-    this.#tree?.free();
-    this.#tree = tree;
-    return lend(tree.root(), (root) => ({
-      root: root.toString(),
-      arity: root.arity,
-      depth: root.depth,
-      members: tree.checkedMembers(),
-      notes: tree.notes(),
-      skipped: tree.skipped().map((item) => lend(item, ({ line, reason }) => ({ line, reason }))),
-    }));
+  async buildGroup(list: Uint8Array, options: ListOptions): Promise<Group> {
+    if (!mayHaveOtherKinds(list, options)) return this.#adopt(...readOwnList(list));
+    await this.#startSecondModule();
+    return this.#adopt(...readAnyList(list, options));
   }
 
-  /** A group of `size`, with each of our keys in a random place. */
-  buildCrowd(size: number): Group {
-    const members = randomPublicKeys(size - this.#keys.size);
-    for (const publicKey of this.#keys.keys()) {
+  /** A group of `size`, with each of our keys of that kind in a random place. */
+  buildCrowd(size: number, kind: KeyKind): Group {
+    const { randomPublicKeys, Tree } = apiOf(kind);
+    const ours = new Set(this.#keys.ofKind(kind).map((key) => key.publicKey));
+    const members = randomPublicKeys(size - ours.size, kind);
+    for (const publicKey of ours) {
       const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
       members.splice(random % (members.length + 1), 0, publicKey);
     }
+    const tree = Tree.fromList(encode(members.join("\n")), undefined, undefined, kind);
     // Nobody typed this list, so it needs no note about typos.
-    return { ...this.buildGroup(encode(members.join("\n"))), notes: [] };
+    return this.#adopt(tree, NO_REMARKS);
+  }
+
+  addToGroup(publicKey: string): Group {
+    const { tree } = this.#current();
+    const leaf = tree.leafOf(publicKey) ?? tree.size;
+    return this.#adopt(tree.withMember(leaf, publicKey), NO_REMARKS);
+  }
+
+  /** Spelled only when asked for, since each Ed25519 key takes a multiplication. */
+  members(): string[] {
+    return this.#current().tree.checkedMembers();
+  }
+
+  /** Those of our keys that are in the group. */
+  seats(): Map<string, Seat> {
+    const seats = new Map<string, Seat>();
+    for (const key of this.#group ? this.#keys.ofKind(this.#group.kind) : []) {
+      const seat = this.#seatOf(key);
+      if (seat) seats.set(key.checkedPublicKey, seat);
+    }
+    return seats;
   }
 
   /**
    * Readies both workers to prove for this key, and returns how many milliseconds that took the
-   * first time, when they derive the proving keys.
+   * first time for its kind, when they derive the proving keys.
    */
   async setUp(publicKey: string): Promise<number> {
-    const [key, path] = [this.#key(publicKey), this.#group().path(publicKey)];
-    const [, setupMs] = await timed(() =>
-      Promise.all([this.#helper?.setUp(path.toFile(), key.toFile()), this.#prover()]),
+    const { kind } = this.#current();
+    const pathFile = lend(this.#pathOf(publicKey), (path) => path.toFile());
+    const [, elapsedMs] = await timed(() =>
+      Promise.all([this.#helpers.get(publicKey)?.setUp(kind, pathFile), this.#prover()]),
     );
-    path.free();
-    this.#setupMs ??= setupMs;
-    return this.#setupMs;
+    const setupMs = this.#setupMs.get(kind) ?? elapsedMs;
+    this.#setupMs.set(kind, setupMs);
+    return setupMs;
   }
 
   /** Follows `setUp` for the same key. */
   async prove(publicKey: string, { message, scope }: Statement): Promise<Proved> {
-    const [key, prover] = [this.#key(publicKey), this.#prover()];
-    const path = this.#group().path(publicKey);
+    const key = this.#keys.get(publicKey);
+    const helper = this.#helpers.get(publicKey);
+    const prover = this.#prover();
+    const path = this.#pathOf(publicKey);
     const [proof, proveMs] = await timed(async () => {
-      if (!this.#helper) return prover.prove(path, key, message, scope);
+      if (!helper) return prover.prove(path, key, message, scope);
       const seed = crypto.getRandomValues(new Uint8Array(32));
-      const share = this.#helper.proveShare(message, scope, seed);
+      const share = helper.proveShare(publicKey, message, scope, seed);
       return prover.startProof(path, key, message, scope, seed).finish(prover, await share);
     });
     path.free();
@@ -141,49 +191,104 @@ export class Engine {
 
   /** The best that a stranger can do: a true proof, in a copy of the group that has them in it. */
   proveAsOutsider({ message, scope }: Statement): Uint8Array {
-    const others = this.#group().members().slice(1);
-    return lend(SecretKey.generate(), (key) => {
-      const copy = Tree.fromList(encode([key.publicKey, ...others].join("\n")));
-      const path = lend(copy, () => copy.path(key.publicKey));
+    const { kind, tree } = this.#current();
+    return lend(apiOf(kind).SecretKey.generate(kind), (key) => {
+      const path = lend(tree.withMember(0, key.publicKey), (copy) => copy.path(key.publicKey));
       return lend(path, () => this.#prover().prove(path, key, message, scope));
     });
   }
 
   /** Throws the cause if the proof is invalid. */
   async verify(word: string, proof: Uint8Array, { message, scope }: Statement): Promise<Verified> {
-    const root = Root.fromFile(encode(word));
-    const verifier = this.#verifiers.get(shapeOf(root)) ?? new Verifier(root);
+    const root = await this.#root(encode(word));
+    const verifier = this.#verifiers.get(shapeOf(root)) ?? new (apiOf(root.kind).Verifier)(root);
     this.#verifiers.set(shapeOf(root), verifier);
     const [nullifier, verifyMs] = await timed(() => verifier.verify(root, proof, message, scope));
     root.free();
     return { nullifier, verifyMs };
   }
 
-  /** The page's trees all have the default shape, so one prover serves them all. */
-  #prover(): Prover {
-    this.#cachedProver ??= lend(this.#group().root(), (root) => {
-      const prover = new Prover(root);
-      this.#verifiers.set(shapeOf(root), prover.verifier());
-      return prover;
+  armor(kind: KeyKind, proof: Uint8Array): string {
+    return apiOf(kind).armorProof(proof);
+  }
+
+  /** After a failure, the next call tries again. */
+  async #startSecondModule(): Promise<void> {
+    if (this.#hasSecondModule) return;
+    const name = "ctree_web_existing";
+    try {
+      const module = await fetchModule(name);
+      await startModule(name, module);
+      await this.#helper?.start(name, module).catch(() => undefined);
+    } catch (error) {
+      throw new Error(
+        `the prover for SSH, Nostr and Bitcoin keys did not load (${causeOf(error)}); try again`,
+      );
+    }
+    this.#hasSecondModule = true;
+  }
+
+  /** Both workers open the key at once, so that nobody has to keep its passphrase. */
+  async #open(source: KeySource): Promise<Key> {
+    const helper = this.#helper;
+    const copy = { ...source, file: source.file.slice() };
+    const isShared = helper?.openKey(copy).then(
+      () => true,
+      () => false,
+    );
+    try {
+      const key = this.#keys.open(source);
+      this.#helpers.set(key.publicKey, (await isShared) ? helper : undefined);
+      return key;
+    } finally {
+      copy.file.fill(0);
+    }
+  }
+
+  async #root(file: Uint8Array): Promise<Root> {
+    const kind = own.keyKindOf(file) ?? "ctree";
+    if (kind !== "ctree") await this.#startSecondModule();
+    return apiOf(kind).Root.fromFile(file);
+  }
+
+  #adopt(tree: Tree, remarks: Remarks): Group {
+    return lend(tree.root(), (root) => {
+      const { kind, arity, depth } = root;
+      this.#group?.tree.free();
+      this.#group = { kind, tree };
+      return { kind, root: root.toString(), arity, depth, size: tree.size, ...remarks };
     });
-    return this.#cachedProver;
   }
 
-  #group(): Tree {
-    if (!this.#tree) throw new Error("there is no group");
-    return this.#tree;
+  #seatOf(key: SecretKey): Seat | undefined {
+    for (const member of key.checkedPublicKeys) {
+      const leaf = this.#current().tree.leafOf(member);
+      if (leaf !== undefined) return { leaf, member };
+    }
+    return undefined;
   }
 
-  #keep(key: SecretKey): string {
-    const publicKey = key.checkedPublicKey;
-    this.#keys.get(publicKey)?.free();
-    this.#keys.set(publicKey, key);
-    return publicKey;
+  #pathOf(publicKey: string): Path {
+    const seat = this.#seatOf(this.#keys.get(publicKey));
+    return this.#current().tree.path(seat?.member ?? publicKey);
   }
 
-  #key(publicKey: string): SecretKey {
-    const key = this.#keys.get(publicKey);
-    if (!key) throw new Error("there is no such key");
-    return key;
+  /** The page's trees all have the default shape, so one prover serves all of a kind. */
+  #prover(): Prover {
+    const { kind, tree } = this.#current();
+    return (
+      this.#provers.get(kind) ??
+      lend(tree.root(), (root) => {
+        const prover = new (apiOf(kind).Prover)(root);
+        this.#provers.set(kind, prover);
+        this.#verifiers.set(shapeOf(root), prover.verifier());
+        return prover;
+      })
+    );
+  }
+
+  #current(): { kind: KeyKind; tree: Tree } {
+    if (!this.#group) throw new Error("there is no group");
+    return this.#group;
   }
 }

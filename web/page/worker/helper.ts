@@ -1,35 +1,50 @@
 // A second worker, which makes half of each proof while the engine makes the other.
 
 import { type Remote, wrap } from "comlink";
-import init, { Path, Prover, SecretKey } from "../../pkg/ctree_web.js";
+import type { Path, Prover } from "../../pkg/ctree_web_existing.js";
+import { Keyring, type KeySource } from "./keyring.ts";
 import { lend } from "./memory.ts";
+import { apiOf, type KeyKind, type ModuleName, startModule } from "./modules.ts";
 
 export const HELPER_NAME = "helper";
 
 export class Helper {
-  #prover: Prover | undefined;
+  readonly #keys = new Keyring();
+  readonly #provers = new Map<KeyKind, Prover>();
   #member: { pathFile: string; path: Path } | undefined;
-  #key: SecretKey | undefined;
 
-  async start(module: WebAssembly.Module): Promise<void> {
-    await init({ module_or_path: module });
+  start(name: ModuleName, module: WebAssembly.Module): Promise<void> {
+    return startModule(name, module);
   }
 
-  setUp(pathFile: Uint8Array, keyFile: string): void {
-    this.#key?.free();
-    this.#key = SecretKey.fromFile(new TextEncoder().encode(keyFile));
+  openKey(source: KeySource): void {
+    this.#keys.open(source);
+  }
+
+  setUp(kind: KeyKind, pathFile: Uint8Array): void {
+    const { Path, Prover } = apiOf(kind);
     // Reading a path checks it, which takes about as long as a proof.
     if (this.#member?.pathFile !== pathFile.join()) {
       const path = Path.fromFile(pathFile);
       this.#member?.path.free();
       this.#member = { pathFile: pathFile.join(), path };
     }
-    this.#prover ??= lend(this.#member.path.root(), (root) => new Prover(root));
+    if (!this.#provers.has(kind)) {
+      const prover = lend(this.#member.path.root(), (root) => new Prover(root));
+      this.#provers.set(kind, prover);
+    }
   }
 
-  proveShare(message: string, scope: string | undefined, seed: Uint8Array): Uint8Array {
-    if (!this.#prover || !this.#member || !this.#key) throw new Error("the helper is not set up");
-    return this.#prover.proveShare(this.#member.path, this.#key, message, scope, seed);
+  proveShare(
+    publicKey: string,
+    message: string,
+    scope: string | undefined,
+    seed: Uint8Array,
+  ): Uint8Array {
+    const key = this.#keys.get(publicKey);
+    const prover = this.#provers.get(key.kind);
+    if (!prover || !this.#member) throw new Error("the helper is not set up");
+    return prover.proveShare(this.#member.path, key, message, scope, seed);
   }
 }
 
@@ -39,7 +54,7 @@ export async function startHelper(module: WebAssembly.Module): Promise<Remote<He
   const helper = wrap<Helper>(worker);
   await new Promise((resolve, reject) => {
     worker.addEventListener("error", reject);
-    helper.start(module).then(resolve, reject);
+    helper.start("ctree_web", module).then(resolve, reject);
   });
   return helper;
 }

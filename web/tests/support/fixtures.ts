@@ -3,17 +3,19 @@ import { join } from "node:path";
 import { test as base, expect, type JSHandle } from "@playwright/test";
 import { type Site, serve } from "./browser.ts";
 import { type Ctree, ctreeIn } from "./ctree.ts";
+import { SECOND_MODULE } from "./download.ts";
 import { Poll } from "./poll.ts";
 
 export type Package = typeof import("../../pkg/ctree_web.js");
 
-interface Folder {
+export interface Folder {
   path: string;
   read(name: string): Buffer;
   write(name: string, data: string | Uint8Array): void;
 }
 
 interface Fixtures {
+  mayFetchSecondModule: boolean;
   poll: Poll;
   /** The package, loaded in the browser. */
   api: JSHandle<Package>;
@@ -32,9 +34,12 @@ export const test = base.extend<Fixtures, { site: Site }>({
     { scope: "worker" },
   ],
 
+  mayFetchSecondModule: [false, { option: true }],
+
   // Every test of the page also fails on an error, or on a request for anything but its own files.
-  poll: async ({ page, context, site }, use) => {
+  poll: async ({ page, context, site, mayFetchSecondModule }, use) => {
     const files = ["", "main.js", "worker.js", "style.css", "icon.svg", "ctree_web_bg.wasm"];
+    if (mayFetchSecondModule) files.push(SECOND_MODULE);
     const allowed = files.map((file) => `GET ${site.url}dist/${file}`);
     const faults: string[] = [];
     context.on("request", (request) => {

@@ -41,10 +41,22 @@ export class Poll {
     return this.outcome(section);
   }
 
+  /** Unfolds what is under this summary, unless it is showing. */
+  async reveal(summary: string): Promise<void> {
+    const folded = this.page.locator("details:not([open]) > summary", { hasText: summary });
+    if (await folded.isVisible()) await folded.click();
+  }
+
+  async pasteKey(secret: string, passphrase = ""): Promise<string> {
+    await this.reveal("Use an SSH, Nostr or Bitcoin key");
+    await this.page.getByLabel("Secret key").fill(secret);
+    await this.page.getByLabel("Passphrase").fill(passphrase);
+    return this.press("key", "Use this key");
+  }
+
   async paste(list: string): Promise<string> {
-    const field = this.page.getByLabel("Public keys");
-    if (!(await field.isVisible())) await this.page.getByText("Use your own member list").click();
-    await field.fill(list);
+    await this.reveal("Use your own member list");
+    await this.page.getByLabel("Public keys").fill(list);
     return this.press("group", "Build the tree");
   }
 

@@ -1,27 +1,30 @@
 //! One proof from two workers, which share no memory.
 
-use curve_trees::Vesta;
+use curve_trees::KeyCurve;
 use curve_trees::split::{Job, Unfinished};
 use wasm_bindgen::prelude::*;
 use zeroize::Zeroizing;
 
-use crate::proofs::context;
-use crate::{Path, Prover, SecretKey};
+use super::kinded::Kinded;
+use super::proofs::context;
+use super::{Path, Prover, SecretKey};
+use crate::kinds::on_curve;
 
-fn with_job<T>(
+fn with_job<C: KeyCurve, T>(
     path: &Path,
     key: &SecretKey,
     message: &str,
     scope: Option<String>,
     seed: Vec<u8>,
-    work: impl FnOnce(Job<'_, Vesta>) -> Result<T, curve_trees::Error>,
+    work: impl FnOnce(Job<'_, C>) -> Result<T, curve_trees::Error>,
 ) -> Result<T, JsError> {
     let seed = Zeroizing::new(seed);
     let wrong_length =
         |_| JsError::new(&format!("the seed has {} bytes, and needs 32", seed.len()));
+    let path = path.on::<C>()?;
     Ok(work(Job {
-        path: &path.0,
-        key: &key.0,
+        path,
+        key: key.for_path(path)?,
         context: context(message, scope.as_deref()),
         seed: seed[..].try_into().map_err(wrong_length)?,
     })?)
@@ -40,7 +43,11 @@ impl Prover {
         scope: Option<String>,
         seed: Vec<u8>,
     ) -> Result<UnfinishedProof, JsError> {
-        with_job(path, key, message, scope, seed, |job| job.start(&self.0)).map(UnfinishedProof)
+        on_curve!(self.0.kind, C => {
+            let prover = self.on::<C>()?;
+            let unfinished = with_job(path, key, message, scope, seed, |job| job.start(prover))?;
+            Ok(UnfinishedProof(Kinded::new::<C>(unfinished)))
+        })
     }
 
     /// Does the half that `startProof` leaves.
@@ -53,8 +60,9 @@ impl Prover {
         scope: Option<String>,
         seed: Vec<u8>,
     ) -> Result<Vec<u8>, JsError> {
-        with_job(path, key, message, scope, seed, |job| {
-            job.even_half(&self.0)
+        on_curve!(self.0.kind, C => {
+            let prover = self.on::<C>()?;
+            with_job(path, key, message, scope, seed, |job| job.even_half(prover))
         })
     }
 }
@@ -62,12 +70,15 @@ impl Prover {
 /// A proof that waits for the other worker's share.
 #[wasm_bindgen]
 #[derive(Debug)]
-pub struct UnfinishedProof(Unfinished<Vesta>);
+pub struct UnfinishedProof(Kinded);
 
 #[wasm_bindgen]
 impl UnfinishedProof {
     /// Returns the proof, and frees this object. A share for other arguments gives an invalid one.
     pub fn finish(self, prover: &Prover, share: Vec<u8>) -> Result<Vec<u8>, JsError> {
-        Ok(self.0.finish(&prover.0, share)?.to_bytes())
+        on_curve!(prover.0.kind, C => {
+            let unfinished: Unfinished<C> = self.0.take::<C, _>("proof")?;
+            Ok(unfinished.finish(prover.on()?, share)?.to_bytes())
+        })
     }
 }

@@ -10,6 +10,16 @@ const MAX_LIST_LEN: usize = 32 << 20;
 const MAX_ARITY: usize = 1 << 10;
 /// After a path's prefix, version and curve.
 const PATH_ARITY_OFFSET: usize = 8;
+/// How each spelling but hex starts. Ours has the q of its version, which tells a key from a header
+/// that shows the form.
+const KEY_STARTS: [&str; 4] = ["ctpub1q", "npub1", "bc1p", "AAAAC3NzaC1lZDI1NTE5"];
+
+/// The page's shape, unless the caller gives another.
+pub(crate) fn shape_of(arity: Option<f64>, depth: Option<f64>) -> Result<Shape, JsError> {
+    let arity = whole_number("arity", arity.unwrap_or(256.0), Shape::MAX_ARITY)?;
+    let depth = whole_number("depth", depth.unwrap_or(4.0), Shape::MAX_DEPTH)?;
+    check_shape(Shape::new(arity, depth)?)
+}
 
 pub(crate) fn check_shape(shape: Shape) -> Result<Shape, JsError> {
     check_arity(shape.arity()).map(|()| shape)
@@ -41,11 +51,10 @@ pub(crate) fn check_list(file: &[u8]) -> Result<(), JsError> {
     }
     let text = text_encoding(file).decode(file).0;
     let words = text.as_bytes().split(|byte| !byte.is_ascii_hexdigit());
-    let in_hex = words.filter(|word| word.len() == 64).count();
-    // The q is the start of the version, and tells a key from a header that shows the form.
-    let checked = text.matches("ctpub1q").count();
-    // A row may have its key in both spellings.
-    check_members(in_hex.max(checked))
+    let in_hex = words.filter(|word| matches!(word.len(), 64 | 66)).count();
+    let spelled = KEY_STARTS.map(|start| text.matches(start).count());
+    // A row may have its key in several spellings.
+    check_members(spelled.into_iter().fold(in_hex, usize::max))
 }
 
 pub(crate) fn check_members(count: usize) -> Result<(), JsError> {
