@@ -8,9 +8,9 @@
 //! ```
 //!
 //! n is the number of bits of a blind. The roots of `S₃(x(P), x(T), z)` are `x(P ± T)`, so the chain adds
-//! `Σ ±2^j·H` to a point whose x is `x_0`. That point is in the group, since the public one is, and so `x_0`
-//! is not 0, the empty slot. The carry `c` can leave `x_0` only on a row where `v_i = x_0`, and it must
-//! leave it to reach 0.
+//! `Σ ±2^j·H` to a point whose x is `x_0`. The verifier sees to it that `x_n` is that of a point in the group.
+//! So `x_0` is too, and it is not 0, the empty slot. The carry `c` can leave `x_0` only on a row where
+//! `v_i = x_0`, and it must leave it to reach 0.
 
 mod step;
 

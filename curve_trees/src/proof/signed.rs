@@ -6,7 +6,7 @@ use super::half::half_len;
 use super::leaf::{LeafClaim, check_leaves};
 use super::system::Version;
 use super::{Proof, Statement};
-use crate::curve::{Even, Odd, leaf_generators};
+use crate::curve::{Bases, Even, Odd, leaf_generators};
 use crate::{Context, Error, KeyCurve, Root, Shape};
 
 pub(super) const WRONG_SHAPE: &str = "the proof is for a tree of another shape";
@@ -101,6 +101,12 @@ fn statement<C: KeyCurve>(
         (Some(_), None) => refuse(NO_NULLIFIER),
         (None, Some(_)) => refuse(NO_SCOPE),
         _ if Version::of(proof.system(), context) != proof.version => refuse(WRONG_STATEMENT),
+        _ if has_no_slot(proof.points.leaf) => refuse(NOT_IN_TREE),
         _ => Ok(Statement::new(proof.system(), root, &proof.points, context)),
     }
+}
+
+/// The slot of −Δ is computed as 0. On Ed25519 that is an x, and a chain can lead to it from an empty slot.
+fn has_no_slot<C: KeyCurve>(leaf: C) -> bool {
+    leaf == -Bases::<C>::get().offset
 }

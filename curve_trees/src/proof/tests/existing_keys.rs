@@ -7,7 +7,7 @@ use group::{CurveAffine, Group as _};
 use halo2_arith::Weierstrass;
 
 use super::*;
-use crate::curve::{LeafCurve, TreeCurve, element_bytes};
+use crate::curve::{Even, LeafCurve, Odd, TreeCurve, element_bytes, x};
 use crate::nullifier::Scope;
 use crate::{Ed25519, Secp256k1};
 
@@ -47,7 +47,10 @@ fn unchecked<C: NodeCurve>(
 
 impl<C: KeyCurve> Group<C> {
     fn new() -> Self {
-        let tree = tree::<C>(ARITY, 3, MEMBERS);
+        Self::of(&tree::<C>(ARITY, 3, MEMBERS))
+    }
+
+    fn of(tree: &Tree<C>) -> Self {
         Self {
             path: tree.path(&key(MEMBER).public_key()).unwrap(),
             prover: Prover::new(tree.root().shape()).unwrap(),
@@ -68,8 +71,9 @@ impl<C: KeyCurve> Group<C> {
     fn forge(&self, witness: Witness<C>, signer: &SecretKey<C>, context: Context<'_>) -> Proof<C> {
         let (statement, keys) = (self.statement(&witness.points, context), &self.prover.keys);
         let odd = unchecked(&**keys.odd, &statement.odd_claims(), witness.odd);
-        let even = &***keys.even.as_ref().unwrap();
-        let even = unchecked(even, &statement.even_claims(), witness.even);
+        let even = keys.even.as_ref().map_or_else(Vec::new, |even| {
+            unchecked(&***even, &statement.even_claims(), witness.even)
+        });
         let (seal, nullifier) = (statement.seal(&odd, &even), witness.points.nullifier);
         Proof {
             version: Version::SumCheck,
@@ -148,6 +152,75 @@ fn a_subtree_grafted_on_at_any_height_fails() {
     on_both_kinds!(check);
 }
 
+#[test]
+fn an_outsider_fails_in_the_shallow_trees_of_small_sets() {
+    fn check<C: KeyCurve>(_: &Group<C>) {
+        for (arity, depth) in [(MEMBERS, 1), (4, 2)] {
+            let group = Group::of(&tree::<C>(arity, depth, MEMBERS));
+            let verdict = |i| group.verdict(&group.claiming(leaf(i), &key(i)));
+            assert_eq!(verdict(MEMBER), None);
+            assert_eq!(verdict(OUTSIDER), Some(NOT_IN_TREE));
+        }
+    }
+    on_both_kinds!(check);
+}
+
+#[test]
+fn a_forgery_in_a_batch_fails_alone() {
+    fn check<C: KeyCurve>(group: &Group<C>) {
+        let root = group.path.root();
+        let [honest, forged] = [MEMBER, OUTSIDER].map(|i| group.claiming(leaf(i), &key(i)));
+        let batch = [&honest, &forged, &honest].map(|proof| (&root, poll(), proof));
+        let verdicts = group.prover.verifier().verify_batch(&batch);
+        let causes: Vec<_> = verdicts.into_iter().map(cause).collect();
+        assert_eq!(causes, [None, Some(NOT_IN_TREE), None]);
+    }
+    on_both_kinds!(check);
+}
+
+/// Anyone can sign with a leaf of their own, so any bytes and any inner point reach the halves.
+#[test]
+fn signed_rubbish_is_refused() {
+    fn check<C: KeyCurve>(group: &Group<C>) {
+        let honest = group.claiming(leaf(MEMBER), &key(MEMBER));
+        let blind = (group.witness(&group.path, leaf(MEMBER), &key(MEMBER))).leaf_blind;
+        let verdict = |edit: &dyn Fn(&mut Proof<C>)| {
+            let mut proof = honest.clone();
+            edit(&mut proof);
+            let seal = (group.statement(&proof.points, poll())).seal(&proof.odd, &proof.even);
+            proof.leaf = sign(&seal, &key(MEMBER), blind, proof.points.nullifier);
+            group.verdict(&proof)
+        };
+        assert_eq!(verdict(&|_| ()), None);
+        let edits: [&dyn Fn(&mut Proof<C>); 7] = [
+            &|proof| proof.odd.fill(0),
+            &|proof| proof.even.fill(0xff),
+            &|proof| proof.points.odd[0] = CurveAffine::identity(),
+            &|proof| proof.points.odd[0] = -Bases::<Odd<C>>::get().offset,
+            &|proof| proof.points.even[0] = CurveAffine::identity(),
+            &|proof| proof.points.even[0] = -Bases::<Even<C>>::get().offset,
+            &|proof| proof.points.leaf = -Bases::<C>::get().offset,
+        ];
+        for edit in edits {
+            assert_eq!(verdict(edit), Some(NOT_IN_TREE));
+        }
+    }
+    on_both_kinds!(check);
+}
+
+/// Anyone can open the identity, with k = δ = 0.
+#[test]
+fn the_identity_is_no_members_leaf() {
+    fn check<C: KeyCurve>(group: &Group<C>) {
+        let zero = SecretKey::<C>::new(Field::ZERO);
+        let mut witness = group.witness(&group.path, leaf(MEMBER), &zero);
+        (witness.points.leaf, witness.leaf_blind) = (C::identity(), Field::ZERO);
+        let proof = group.forge(witness, &zero, poll());
+        assert_eq!(group.verdict(&proof), Some(NOT_IN_TREE));
+    }
+    on_both_kinds!(check);
+}
+
 /// −k would have a nullifier of its own.
 #[test]
 fn the_other_y_gives_no_second_nullifier() {
@@ -200,6 +273,31 @@ fn an_empty_slot_on_ed25519_gives_a_point_that_no_proof_can_hold() {
     let proof = group.claiming(in_empty_slot.to_affine(), &key(OUTSIDER));
     assert!(group.passes_the_circuit(&proof));
     assert_unreadable::<Ed25519>(&proof.to_bytes(), "a point is not on its curve");
+}
+
+/// ℓ is a sum of `±2^j`, so a chain can leave the point with x = 0 and come back to it.
+#[test]
+fn an_empty_slot_on_ed25519_is_not_that_of_minus_the_offset() {
+    let (group, bases) = (&*ED25519, Bases::<Ed25519>::get());
+    // Bit j of (ℓ − 1)/2 + 2^254 is set where the sign is +.
+    type Scalar = <Ed25519 as CurveAffine>::Scalar;
+    let mut signs = element_bytes(&-<Scalar as ff::PrimeField>::TWO_INV);
+    signs[31] |= 1 << 6;
+    let mut chain = vec![with_x_zero()];
+    for (j, &doubling) in bases.doublings.iter().enumerate() {
+        let is_plus = signs[j / 8] >> (j % 8) & 1 == 1;
+        let step = if is_plus { doubling } else { -doubling };
+        chain.push((chain[j].to_curve() + step).to_affine());
+    }
+
+    let mut witness = group.witness(&group.path, leaf(OUTSIDER), &key(OUTSIDER));
+    let cells = witness.odd[0].level.cells.as_mut().unwrap();
+    cells.chain = chain.into_iter().map(x).collect();
+    cells.carry.fill(Field25519::ZERO);
+    witness.points.leaf = -bases.offset;
+    let proof = group.forge(witness, &key(OUTSIDER), poll());
+    assert!(group.passes_the_circuit(&proof));
+    assert_eq!(group.verdict(&proof), Some(NOT_IN_TREE));
 }
 
 #[test]
