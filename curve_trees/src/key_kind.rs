@@ -25,33 +25,3 @@ impl fmt::Display for KeyKind {
         })
     }
 }
-
-/// Evaluates an expression with a name that stands for the curve of a [`KeyKind`]. That of ctree's own
-/// keys is [`Vesta`](crate::Vesta).
-///
-/// ```
-/// use curve_trees::{KeyKind, SecretKey, with_key_curve};
-///
-/// let kind = KeyKind::Ed25519;
-/// let hex = with_key_curve!(kind, C => SecretKey::<C>::generate(rand::rng()).public_key().to_string());
-/// assert_eq!(hex.len(), 64);
-/// ```
-#[macro_export]
-macro_rules! with_key_curve {
-    ($kind:expr, $curve:ident => $body:expr) => {
-        match $kind {
-            $crate::KeyKind::Secp256k1 => {
-                type $curve = $crate::Secp256k1;
-                $body
-            }
-            $crate::KeyKind::Ed25519 => {
-                type $curve = $crate::Ed25519;
-                $body
-            }
-            _ => {
-                type $curve = $crate::Vesta;
-                $body
-            }
-        }
-    };
-}

@@ -1,4 +1,4 @@
-//! Says which kind of key a stored thing is for, before it is read as one of that kind.
+//! Says which kind of key a stored thing is for, and goes on with that kind's curve.
 
 use crate::curve::meaning_of_tag;
 use crate::proof::without_armor;
@@ -35,4 +35,34 @@ impl KeyKind {
 /// A frame starts with the version and the curve's tag.
 fn of_frame(frame: &[u8]) -> Option<KeyKind> {
     meaning_of_tag(*frame.get(1)?).map(|(kind, _)| kind)
+}
+
+/// Evaluates an expression with a name that stands for the curve of a [`KeyKind`]. That of ctree's own
+/// keys is [`Vesta`](crate::Vesta).
+///
+/// ```
+/// use curve_trees::{KeyKind, SecretKey, with_key_curve};
+///
+/// let kind = KeyKind::Ed25519;
+/// let hex = with_key_curve!(kind, C => SecretKey::<C>::generate(rand::rng()).public_key().to_string());
+/// assert_eq!(hex.len(), 64);
+/// ```
+#[macro_export]
+macro_rules! with_key_curve {
+    ($kind:expr, $curve:ident => $body:expr) => {
+        match $kind {
+            $crate::KeyKind::Secp256k1 => {
+                type $curve = $crate::Secp256k1;
+                $body
+            }
+            $crate::KeyKind::Ed25519 => {
+                type $curve = $crate::Ed25519;
+                $body
+            }
+            _ => {
+                type $curve = $crate::Vesta;
+                $body
+            }
+        }
+    };
 }
