@@ -1,10 +1,12 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use ctree_readers::MemberList;
+use ctree_readers::{MemberList, find_secret};
 use curve_trees::{Error, KeyKind, System};
 
 use crate::report::{Failure, shown, use_json};
@@ -42,7 +44,15 @@ impl Arguments {
         Self::try_parse().map_err(|error| {
             // The error quotes its argument, so it is made again from ones that are safe to show.
             let safe = std::env::args_os().map(|argument| shown(argument.as_ref()));
-            let error = Self::try_parse_from(safe).err().unwrap_or(error);
+            let error = match Self::try_parse_from(safe) {
+                Err(safe_error) => safe_error,
+                // An OpenSSH key starts with dashes, and so was taken for a flag.
+                Ok(_) if std::env::args_os().any(has_secret) => {
+                    let cause = "a secret key was given as an argument; give its file's name\n";
+                    clap::Error::raw(ErrorKind::InvalidValue, cause)
+                }
+                Ok(_) => error,
+            };
             if !error.use_stderr() || !std::env::args_os().any(|argument| argument == "--json") {
                 error.exit();
             }
@@ -50,6 +60,10 @@ impl Arguments {
             Failure::input(error.to_string().trim_end())
         })
     }
+}
+
+fn has_secret(argument: OsString) -> bool {
+    find_secret(&argument.to_string_lossy()).is_some()
 }
 
 #[derive(Subcommand)]

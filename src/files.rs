@@ -36,12 +36,15 @@ pub(crate) fn read_proof(path: &Path) -> io::Result<Vec<u8>> {
 
 /// As much of a file as a word and its comments can take, wiped when dropped.
 pub(crate) fn read_short(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
+    read_wiped(path, MAX_WORD_FILE_LEN)
+}
+
+/// The first `len` bytes of a file, wiped when dropped.
+pub(crate) fn read_wiped(path: &Path, len: usize) -> io::Result<Zeroizing<Vec<u8>>> {
     // On Windows, a tree or a spent file cannot be read while a part of it is locked.
     wait_for(path, || {
-        let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_WORD_FILE_LEN));
-        File::open(path)?
-            .take(MAX_WORD_FILE_LEN as u64)
-            .read_to_end(&mut bytes)?;
+        let mut bytes = Zeroizing::new(Vec::with_capacity(2 * len));
+        File::open(path)?.take(len as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     })
 }

@@ -6,14 +6,14 @@ use std::path::Path;
 use ctree_readers::{KeyFile, Secrets};
 use zeroize::Zeroizing;
 
-use crate::files::read_short;
+use crate::files::read_wiped;
 use crate::report::{Failure, Progress, note, shown};
 
 /// As many as `ssh` allows.
 const ATTEMPTS: usize = 3;
 
 pub(crate) fn read(path: &Path) -> Result<KeyFile, Failure> {
-    let file = read_short(path).and_then(|bytes| KeyFile::read(&bytes));
+    let file = read_wiped(path, KeyFile::MAX_LEN + 1).and_then(|bytes| KeyFile::read(&bytes));
     file.map_err(|error| Failure::in_file(path, error))
 }
 

@@ -4,11 +4,13 @@ use std::fmt::{self, Display};
 
 use curve_trees::Kind;
 use curve_trees::text::{
-    ARMOR_MARK, MAX_WORD_FILE_LEN, SECRET_PREFIX, SPENT_PREFIX, lower_case_start, text_encoding,
+    ARMOR_END_MARK, ARMOR_MARK, MAX_WORD_FILE_LEN, SECRET_PREFIX, SPENT_PREFIX, lower_case_start,
+    text_encoding,
 };
 use zeroize::Zeroizing;
 
 use crate::public_key::hex_bytes;
+use crate::search::find_in_any_case;
 use crate::secret_marks::find_secret;
 use crate::spelling::{ascii_words, has_foreign_key, is_key_word};
 
@@ -34,14 +36,26 @@ impl Contents {
         let kind = match Kind::of(start).or_else(|| Kind::of(lower_case.as_bytes())) {
             Some(kind) => kind,
             None if lower_case.contains(SECRET_PREFIX) => Kind::SecretKey,
-            // A proof's base64 is not searched, since a piece of it may have a secret's shape.
+            None if has_secret(&text) => Kind::SecretKey,
             None if lower_case.contains(ARMOR_MARK) => Kind::Proof,
-            None if find_secret(&text).is_some() => Kind::SecretKey,
             None if lower_case.contains(SPENT_PREFIX) => Kind::Spent,
             None => return lists_members(&text).then_some(Self::MemberList),
         };
         Some(Self::Stored(kind))
     }
+}
+
+/// A proof's base64 is not searched, since a piece of it may have a secret's shape.
+fn has_secret(mut text: &str) -> bool {
+    while let Some(begin) = find_in_any_case(text, ARMOR_MARK)
+        && let Some(len) = find_in_any_case(&text[begin..], ARMOR_END_MARK)
+    {
+        if find_secret(&text[..begin]).is_some() {
+            return true;
+        }
+        text = &text[begin + len..];
+    }
+    find_secret(text).is_some()
 }
 
 /// Other systems' keys are judged by their shape. In bare hex that is a hash's too, so they count only
@@ -96,7 +110,7 @@ mod tests {
     use rand::rngs::StdRng;
 
     use super::*;
-    use crate::testing::{NPUB, as_saved, fixture};
+    use crate::testing::{NPUB, WIF, as_saved, fixture};
 
     #[test]
     fn lists_of_every_kind_and_armoured_proofs_are_recognised() {
@@ -116,6 +130,16 @@ mod tests {
         assert_eq!(Contents::of(format!("{hash}  a.pdf").as_bytes()), None);
         let mail = b"Dear Ana,\n-----BEGIN CTREE PROOF V1-----\n";
         assert_eq!(Contents::of(mail), Some(Contents::Stored(Kind::Proof)));
+    }
+
+    #[test]
+    fn a_secret_is_found_beside_a_proof_and_not_within_it() {
+        let proof = format!("-----BEGIN CTREE PROOF V1-----\n{WIF}\n-----END CTREE PROOF-----\n");
+        let of = |text: String| Contents::of(text.as_bytes());
+        assert_eq!(of(proof.clone()), Some(Contents::Stored(Kind::Proof)));
+        for text in [format!("{WIF}\n{proof}"), format!("{proof}{WIF}")] {
+            assert_eq!(of(text), Some(Contents::Stored(Kind::SecretKey)));
+        }
     }
 
     #[test]

@@ -21,9 +21,6 @@ use crate::secret_marks::{Form, Mark, marks};
 
 pub use secrets::Secrets;
 
-/// OpenSSH's largest RSA key fits, in UTF-16, and so is refused by its name.
-const MAX_FILE_LEN: usize = 1 << 16;
-
 /// A secret key as its file holds it, which may be under a passphrase.
 pub struct KeyFile {
     kind: KeyKind,
@@ -37,6 +34,9 @@ enum State {
 }
 
 impl KeyFile {
+    /// The most bytes in a file. OpenSSH's largest RSA key fits, in UTF-16, and so is refused by name.
+    pub const MAX_LEN: usize = 1 << 16;
+
     /// Reads a file that holds one secret: ours, OpenSSH's for Ed25519, `nsec`, `ncryptsec` or WIF.
     /// Whatever can be refused without the passphrase is refused here.
     pub fn read(file: &[u8]) -> io::Result<Self> {
@@ -47,12 +47,12 @@ impl KeyFile {
         if Kind::of(file).is_some_and(|kind| kind != Kind::SecretKey) {
             return Err(own_error);
         }
-        let text = decode_text(&file[..file.len().min(MAX_FILE_LEN)]);
+        let text = decode_text(&file[..file.len().min(Self::MAX_LEN)]);
         let Some(mark) = only_secret(&text)? else {
             return Err(absent::explain(file, &text).map_or(own_error, io::Error::other));
         };
-        if file.len() > MAX_FILE_LEN {
-            let limit = MAX_FILE_LEN >> 10;
+        if file.len() > Self::MAX_LEN {
+            let limit = Self::MAX_LEN >> 10;
             return Err(invalid(format!("its file is over {limit} KiB long")));
         }
         let word = &text[mark.span.clone()];

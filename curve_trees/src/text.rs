@@ -13,6 +13,8 @@ pub const MAX_WORD_FILE_LEN: usize = 1 << 14;
 
 /// How an armoured proof starts, in lower case and without its dashes.
 pub const ARMOR_MARK: &str = "begin ctree proof";
+/// The words of its last line.
+pub const ARMOR_END_MARK: &str = "end ctree proof";
 
 /// The encoding of a text that starts with these bytes. Ours start in ASCII, so UTF-16 shows even
 /// without its byte-order mark.

@@ -224,6 +224,18 @@ fn no_secret_is_printed_or_replaced() {
             assert!(run.status == 2 && !(run.stdout + &run.stderr).contains(&secret[10..30]));
         }
     }
+    let ssh_key = folder.text("a");
+    for line in [
+        "prove --members team --out p --key",
+        "key public",
+        "--json key public",
+    ] {
+        let run = folder.command(line).arg(&ssh_key).output().unwrap();
+        let printed = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
+        assert_eq!(run.status.code(), Some(2));
+        assert!(printed.contains("a secret key was given as an argument"));
+        assert!(ssh_key.lines().all(|line| !printed.contains(line)));
+    }
     for file in ["a", "nsec", "wif", "b.pub", "team"] {
         let line = format!("prove --members team --key a --force --out {file}");
         folder.fails(&line, 2, "never replaces");

@@ -13,17 +13,17 @@ use std::borrow::Cow;
 
 use base64ct::{Base64Unpadded, Encoding};
 
-use crate::text::{ARMOR_MARK, text_encoding};
+use crate::text::{ARMOR_END_MARK, ARMOR_MARK, text_encoding};
 use crate::{Error, Kind};
 
-const END_MARK: &str = "end ctree proof";
 const VERSION: &str = "v1";
+const NO_END: &str = "its END line is missing, so it is cut short";
 const LINE_LEN: usize = 64;
 /// The longest proof as quoted UTF-16, and a long message around it.
 pub(super) const MAX_FILE_LEN: usize = 1 << 20;
 
 pub(super) fn armor(proof: &[u8]) -> String {
-    let [begin, version, end] = [ARMOR_MARK, VERSION, END_MARK].map(str::to_ascii_uppercase);
+    let [begin, version, end] = [ARMOR_MARK, VERSION, ARMOR_END_MARK].map(str::to_ascii_uppercase);
     let mut text = format!("-----{begin} {version}-----\n");
     for line in proof.chunks(LINE_LEN / 4 * 3) {
         text += &Base64Unpadded::encode_string(line);
@@ -41,30 +41,43 @@ pub(crate) fn without_armor(file: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     let text = text_encoding(file).decode(&file[..file.len().min(MAX_FILE_LEN)]);
     let text = squeezed(&text.0);
     let lower_case = text.to_ascii_lowercase();
-    let [begin, end] = [ARMOR_MARK, END_MARK].map(squeezed);
+    let [begin, end] = [ARMOR_MARK, ARMOR_END_MARK].map(squeezed);
 
-    let mut starts = lower_case.match_indices(&begin);
-    let Some((start, _)) = starts.next() else {
+    let mut starts = lower_case
+        .match_indices(&begin)
+        .map(|(at, _)| at)
+        .peekable();
+    if starts.peek().is_none() {
         return Ok(file.into());
-    };
+    }
     if file.len() > MAX_FILE_LEN {
         let cause = format!("it is over the limit of {MAX_FILE_LEN} bytes for a text with a proof");
         return Err(refuse(&cause));
     }
-    if starts.next().is_some() {
-        return Err(refuse("it has two proofs; put each in a file of its own"));
+
+    // A mail may have its proof again, in a quotation or as HTML, and may mention the markers.
+    let mut found = Err(NO_END);
+    while let Some(start) = starts.next() {
+        let block = start + begin.len()..starts.peek().copied().unwrap_or(text.len());
+        let len = lower_case[block.clone()].find(&end).ok_or(NO_END);
+        match (&found, len.and_then(|len| decode(&text[block][..len]))) {
+            (Ok(first), Ok(second)) if *first != second => {
+                return Err(refuse("it has two proofs; put each in a file of its own"));
+            }
+            (Ok(_), _) | (_, Err(NO_END)) => {}
+            (Err(_), decoded) => found = decoded,
+        }
     }
-    let start = start + begin.len();
-    let len = lower_case[start..].find(&end);
-    let len = len.ok_or_else(|| refuse("its END line is missing, so it is cut short"))?;
-    let body = text[start..start + len].split_at_checked(VERSION.len());
-    let (_, body) = body
+    found.map(Cow::from).map_err(refuse)
+}
+
+/// `block` is what lies between the two markers' words.
+fn decode(block: &str) -> Result<Vec<u8>, &'static str> {
+    let (_, body) = (block.split_at_checked(VERSION.len()))
         .filter(|(version, _)| version.eq_ignore_ascii_case(VERSION))
-        .ok_or_else(|| refuse("its BEGIN line has an unknown version; only V1 is known"))?;
-    let bytes = Base64Unpadded::decode_vec(body.trim_matches(is_dash));
-    bytes.map(Cow::from).map_err(|_| {
-        refuse("what is between its BEGIN and END lines is not base64, so it was altered")
-    })
+        .ok_or("its BEGIN line has an unknown version; only V1 is known")?;
+    Base64Unpadded::decode_vec(body.trim_matches(is_dash))
+        .map_err(|_| "what is between its BEGIN and END lines is not base64, so it was altered")
 }
 
 /// Without what wrapping, indenting, quoting and mail's soft line breaks add.

@@ -27,6 +27,9 @@ fn it_survives_what_mail_and_chat_do() {
         each_line("> > ").into(),
         each_line("\u{a0}\t").into(),
         format!("Grüße, here it is:\n\n```\n{text}```\n-- \nSent from my phone").into(),
+        format!("{text}\nAna wrote:\n{}", each_line("> ")).into(),
+        format!("{text}\n<html>{}</html>", text.replace('\n', "<br>")).into(),
+        format!("Save it from BEGIN CTREE PROOF to END CTREE PROOF.\n{text}").into(),
         rewrapped.chunks(75).collect::<Vec<_>>().join(&b"=\r\n"[..]),
         rewrapped,
         utf16,
@@ -40,9 +43,10 @@ fn it_survives_what_mail_and_chat_do() {
 #[test]
 fn damage_is_named() {
     let text = proof().to_armored();
+    let other: Proof = Proof::from_bytes(&bytes("vesta/proof.hex")).unwrap();
     let long = text.clone() + &" ".repeat(Proof::<Vesta>::MAX_FILE_LEN);
     let cases = [
-        (text.repeat(2), "it has two proofs"),
+        (text.clone() + &other.to_armored(), "it has two proofs"),
         (text[..1000].into(), "its END line is missing"),
         (text.replace("PROOF V1", "PROOF V2"), "an unknown version"),
         (text.replacen("\n", "\n[…]", 3), "is not base64"),
