@@ -5,21 +5,19 @@
 //!
 //! Run it with `cargo run --release --example block_list`.
 
-#[path = "support/less_than.rs"]
-mod less_than;
-
 use curve_trees::{LEAF_LABEL, Leaf, Prover, SecretKey, Shape, Tree, Vesta};
-use halo2_proofs::circuit::{Layouter, Region, SimpleFloorPlanner, Value};
-use halo2_proofs::committed::{self, CommittedColumn, Generators, Opening};
+use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
+use halo2_proofs::committed::{self, Generators, Opening};
 use halo2_proofs::pasta::Fp;
 use halo2_proofs::plonk::{Circuit, ConstraintSystem, Error, SingleVerifier};
 use halo2_proofs::poly::commitment::Params;
 use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite};
-use less_than::LessThan;
+use halo2_vc_gadgets::Gadgets;
 
 type Failure = Box<dyn std::error::Error>;
 
 const SERIAL_LABEL: &str = "serial number";
+const SERIAL_BITS: usize = 32;
 
 #[derive(Default)]
 struct InGap {
@@ -29,36 +27,25 @@ struct InGap {
 }
 
 impl Circuit<Fp> for InGap {
-    type Config = (CommittedColumn, LessThan);
+    type Config = Gadgets;
     type FloorPlanner = SimpleFloorPlanner;
 
     fn without_witnesses(&self) -> Self {
         Self::default()
     }
 
-    fn configure(meta: &mut ConstraintSystem<Fp>) -> Self::Config {
-        let advice = meta.advice_column();
-        (
-            CommittedColumn::configure(meta, advice),
-            LessThan::configure(meta, advice),
-        )
+    fn configure(meta: &mut ConstraintSystem<Fp>) -> Gadgets {
+        Gadgets::configure(meta)
     }
 
-    fn synthesize(
-        &self,
-        (column, less_than): Self::Config,
-        mut layouter: impl Layouter<Fp>,
-    ) -> Result<(), Error> {
-        let load = |mut region: Region<'_, Fp>| {
-            let leaf = column.load(&mut region, 0, LEAF_LABEL, &self.leaf)?;
-            Ok((
-                leaf,
-                column.load(&mut region, 3, SERIAL_LABEL, &[self.serial])?,
-            ))
-        };
-        let (leaf, serial) = layouter.assign_region(|| "inputs", load)?;
-        less_than.require(&mut layouter, &leaf[1], &serial[0])?;
-        less_than.require(&mut layouter, &serial[0], &leaf[2])
+    fn synthesize(&self, gadgets: Gadgets, mut layouter: impl Layouter<Fp>) -> Result<(), Error> {
+        let leaf = gadgets.load(&mut layouter, LEAF_LABEL, &self.leaf)?;
+        let serial = gadgets.load(&mut layouter, SERIAL_LABEL, &[self.serial])?;
+        let below = gadgets.range(&mut layouter, &leaf[1], SERIAL_BITS)?;
+        let above = gadgets.range(&mut layouter, &leaf[2], SERIAL_BITS)?;
+        let serial = gadgets.range(&mut layouter, &serial[0], SERIAL_BITS)?;
+        gadgets.less_than(&mut layouter, &below, &serial)?;
+        gadgets.less_than(&mut layouter, &serial, &above)
     }
 }
 
