@@ -38,6 +38,7 @@ pub(super) fn to_le_bytes(words: Words) -> [u8; 32] {
 const LIMBS_PER_WORD: usize = U256::LIMBS / 4;
 
 #[inline(always)]
+#[allow(clippy::modulo_one, reason = "a limb may have 32 bits")]
 pub(super) const fn from_uint(integer: &U256) -> Words {
     let limbs = integer.as_words();
     let mut words = [0; 4];
@@ -51,6 +52,7 @@ pub(super) const fn from_uint(integer: &U256) -> Words {
 }
 
 #[inline(always)]
+#[allow(clippy::modulo_one, reason = "a limb may have 32 bits")]
 pub(super) const fn to_uint(words: Words) -> U256 {
     let mut limbs = [0; U256::LIMBS];
     prime_lanes::unrolled!(i < U256::LIMBS, {
