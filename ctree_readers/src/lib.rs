@@ -10,6 +10,7 @@ mod secret_marks;
 mod spelling;
 #[cfg(test)]
 mod testing;
+mod whole_number;
 #[doc(hidden)]
 pub mod wording;
 
@@ -21,3 +22,4 @@ pub use secret_key::read_secret_key;
 #[doc(hidden)]
 pub use secret_marks::find_secret;
 pub use spelling::spell;
+pub use whole_number::{NumberError, parse_whole_number};
