@@ -2,8 +2,8 @@
 //! ambiguous is refused, and what is left out is reported.
 //!
 //! `table`, `json`, `spaced` and `rfc4716` cut the text into rows. `candidates` finds what is like a key
-//! in a row, `row` picks one, and `reader` judges the rows together. No message quotes a row, which may
-//! hold a secret.
+//! in a row, `row` picks one, and `reader` judges the rows together. `weights` reads a number from each
+//! member's row, if asked to. No message quotes a row, which may hold a secret.
 
 mod candidates;
 mod comment;
@@ -25,6 +25,7 @@ mod ssh_line;
 mod table;
 #[cfg(test)]
 mod tests;
+mod weights;
 mod words;
 
 use std::fmt::Display;
@@ -37,6 +38,7 @@ use list::Place;
 use reader::{Reader, Unread};
 use rules::Rules;
 use table::{Cells, Table};
+use weights::{Weigh, Weights};
 
 pub use list::{KeyList, Skipped};
 pub use own_list::MemberList;
@@ -57,28 +59,48 @@ impl KeyList {
         options: ListOptions,
         progress: &mut dyn FnMut(usize),
     ) -> io::Result<Self> {
-        if let Some((keys, tree)) = options.keys.zip(options.tree)
-            && keys != tree
-        {
-            let cause = format!("--keys says {keys}, and the tree holds {tree} keys");
-            return Err(io::Error::other(cause));
-        }
-        let rules = Rules::any_keys(options.keys, options.tree);
-        read_list(&mut source, rules, options, progress)
+        read_list(&mut source, rules_for(options)?, options, None, progress)
+    }
+
+    /// As [`read`](Self::read), and gives each member the [weight](Self::weights) in the table's
+    /// `column`, or in the JSON field of that name. A weight is below 2^64, and is written as
+    /// [`parse_whole_number`](crate::parse_whole_number) takes it. A list without columns is refused.
+    pub fn read_weighted(
+        mut source: impl Read,
+        options: ListOptions,
+        column: &str,
+        progress: &mut dyn FnMut(usize),
+    ) -> io::Result<Self> {
+        let rules = rules_for(options)?;
+        let mut weights = Weights::new(column)?;
+        let mut list = read_list(&mut source, rules, options, Some(&mut weights), progress)?;
+        list.weights = Some(weights.values);
+        Ok(list)
     }
 }
 
-fn read_list(
+fn rules_for(options: ListOptions) -> io::Result<Rules> {
+    if let Some((keys, tree)) = options.keys.zip(options.tree)
+        && keys != tree
+    {
+        let cause = format!("--keys says {keys}, and the tree holds {tree} keys");
+        return Err(io::Error::other(cause));
+    }
+    Ok(Rules::any_keys(options.keys, options.tree))
+}
+
+fn read_list<'a>(
     source: &mut dyn Read,
     rules: Rules,
     options: ListOptions,
-    progress: &mut dyn FnMut(usize),
+    weights: Option<&'a mut dyn Weigh>,
+    progress: &'a mut dyn FnMut(usize),
 ) -> io::Result<KeyList> {
     let mut start = Vec::new();
     source.take(16).read_to_end(&mut start)?;
     refuse_other_files(&start)?;
     let lines = Lines::new(io::Cursor::new(start).chain(source))?;
-    let mut reader = Reader::new(rules, options, progress);
+    let mut reader = Reader::new(rules, options, weights, progress);
     let reading = read_rows(lines, &mut reader);
     reader.finish(reading)
 }
@@ -99,6 +121,7 @@ fn refuse_other_files(start: &[u8]) -> io::Result<()> {
 fn read_rows(mut lines: Lines<'_>, reader: &mut Reader<'_>) -> io::Result<()> {
     let reads_foreign = reader.rules.reads_foreign();
     let mut table = Table::new(reader.rules);
+    table.keeps_text = reader.weights.is_some();
     let mut text = String::new();
     while !lines.is_finished() {
         // These may have comments or a title above them.

@@ -85,14 +85,19 @@ pub(super) fn shown(name: &str) -> String {
 
 /// `the field "a"`, or `the fields "a", "b" and "c"`.
 pub(super) fn shown_fields<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    shown_names("field", names)
+}
+
+/// As [`shown_fields`], with any `noun`.
+pub(super) fn shown_names<'a>(noun: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter();
     let mut shown: Vec<_> = names.by_ref().take(MAX_SHOWN_NAMES).map(shown).collect();
     if let rest @ 1.. = names.count() {
         shown.push(format!("{rest} more"));
     }
     match shown.split_last() {
-        None => "no field".into(),
-        Some((only, [])) => format!("the field {only}"),
-        Some((last, others)) => format!("the fields {} and {last}", others.join(", ")),
+        None => format!("no {noun}"),
+        Some((only, [])) => format!("the {noun} {only}"),
+        Some((last, others)) => format!("the {noun}s {} and {last}", others.join(", ")),
     }
 }

@@ -21,6 +21,7 @@ pub struct KeyList {
     secp256k1: Vec<PublicKey<Secp256k1>>,
     ed25519: Vec<PublicKey<Ed25519>>,
     places: Vec<Place>,
+    pub(super) weights: Option<Vec<u64>>,
     pub(super) skipped: Vec<Skipped>,
     /// Which part of a JSON object the keys come from.
     pub(super) origin: Option<String>,
@@ -118,6 +119,12 @@ impl KeyList {
             _ => &self.own,
         };
         keys.downcast_ref::<Vec<PublicKey<C>>>().map(Vec::as_slice)
+    }
+
+    /// The weight of each of the [`keys`](Self::keys), if [`read_weighted`](Self::read_weighted)
+    /// read the list.
+    pub fn weights(&self) -> Option<&[u64]> {
+        self.weights.as_deref()
     }
 
     pub(super) fn len(&self) -> usize {

@@ -36,7 +36,7 @@ impl MemberList {
             capacity,
             ..ListOptions::default()
         };
-        read_list(&mut source, Rules::OWN_KEYS, options, progress).map(Self)
+        read_list(&mut source, Rules::OWN_KEYS, options, None, progress).map(Self)
     }
 
     /// In the order of the list.

@@ -9,6 +9,7 @@ use super::hint::Evidence;
 use super::list::{KeyList, Omission, Place, Skipped};
 use super::row::{Member, Row};
 use super::rules::{ListOptions, Rules};
+use super::weights::Weigh;
 use super::{MAX_MEMBERS, fault_on, header, json, table};
 use crate::spelling::a_key_of;
 use crate::wording::counted;
@@ -33,6 +34,13 @@ impl Unread {
         }
     }
 
+    fn cells(&self) -> &[String] {
+        match self {
+            Self::Table(row) => &row.cells,
+            Self::Json(_) => &[],
+        }
+    }
+
     fn into_cells(self) -> Vec<String> {
         match self {
             Self::Table(row) => row.cells,
@@ -47,6 +55,7 @@ pub(super) struct Reader<'a> {
     pub(super) options: ListOptions,
     /// Whether `--keys` could give bare hex another meaning.
     pub(super) is_hex_in_doubt: bool,
+    pub(super) weights: Option<&'a mut dyn Weigh>,
     waiting: Vec<(Place, Unread)>,
     /// The lines above the first key, and their cells.
     headers: Vec<(u32, Vec<String>)>,
@@ -61,6 +70,7 @@ impl<'a> Reader<'a> {
     pub(super) fn new(
         rules: Rules,
         options: ListOptions,
+        weights: Option<&'a mut dyn Weigh>,
         progress: &'a mut dyn FnMut(usize),
     ) -> Self {
         Self {
@@ -68,6 +78,7 @@ impl<'a> Reader<'a> {
             rules,
             options,
             is_hex_in_doubt: rules.reads_foreign() && options.keys.is_none(),
+            weights,
             waiting: Vec::new(),
             headers: Vec::new(),
             has_seen_key: false,
@@ -168,11 +179,11 @@ impl<'a> Reader<'a> {
         let may_be_header = in_table && !self.has_seen_key && self.headers.len() < MAX_HEADER_LINES;
         match parsed {
             Row::Member(member) => {
-                self.check_headers(row)?;
-                self.admit(place, &member)
+                self.check_headers(&row)?;
+                self.admit(place, &member, &row)
             }
             Row::Unusable(what) => {
-                self.check_headers(row)?;
+                self.check_headers(&row)?;
                 let cause = || format!("ctree cannot use {what}; {SKIP_ADVICE}");
                 match self.options.skip_others {
                     true => self.leave_out(place, what),
@@ -185,6 +196,9 @@ impl<'a> Reader<'a> {
                 Ok(())
             }
             Row::Text if may_be_header => {
+                if let Some(weights) = &mut self.weights {
+                    weights.add_heading(place.line, &row);
+                }
                 self.headers.push((place.line, row.into_cells()));
                 self.skip(place.line, Omission::Header);
                 Ok(())
@@ -200,19 +214,22 @@ impl<'a> Reader<'a> {
     }
 
     /// `row` has a key.
-    fn check_headers(&mut self, row: Unread) -> io::Result<()> {
+    fn check_headers(&mut self, row: &Unread) -> io::Result<()> {
         match std::mem::replace(&mut self.has_seen_key, true) {
             true => Ok(()),
-            false => header::check(&self.headers, &row.into_cells(), self.rules),
+            false => header::check(&self.headers, row.cells(), self.rules),
         }
     }
 
-    fn admit(&mut self, place: Place, member: &Member) -> io::Result<()> {
+    fn admit(&mut self, place: Place, member: &Member, row: &Unread) -> io::Result<()> {
         let kind = member.key.kind();
         match self.clash(kind) {
-            None => self
-                .enrol(place, member)
-                .map_err(|cause| place.fault(cause)),
+            None => {
+                let enrolled = self.enrol(place, member);
+                enrolled.map_err(|cause| place.fault(cause))?;
+                let weights = self.weights.as_mut();
+                weights.map_or(Ok(()), |weights| weights.add_member(place, row))
+            }
             Some(_) if self.options.skip_others && self.rules.wanted.is_some() => {
                 self.leave_out(place, a_key_of(kind))
             }

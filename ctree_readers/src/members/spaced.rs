@@ -35,6 +35,9 @@ pub(super) fn starts_line(upcoming: &[u8]) -> bool {
 /// Reads all that is left of `lines`.
 pub(super) fn read_list(mut lines: Lines<'_>, reader: &mut Reader<'_>) -> io::Result<()> {
     let line = lines.number() + 1;
+    if let Some(weights) = &reader.weights {
+        return Err(weights.no_columns(Place::line(line)));
+    }
     read_entries(&mut lines, reader)?;
     let mut table = Table::new(reader.rules);
     let mut text = String::new();

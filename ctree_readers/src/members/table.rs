@@ -18,6 +18,8 @@ use super::{fault_on, labels, lookalike};
 pub(super) struct Cells {
     pub(super) cells: Vec<String>,
     comment: String,
+    /// The row before it was cut, if its table [keeps that](Table::keeps_text).
+    text: String,
 }
 
 impl Cells {
@@ -26,7 +28,21 @@ impl Cells {
         Self {
             cells: vec![text.into()],
             comment: String::new(),
+            text: String::new(),
         }
+    }
+
+    /// The row without its comment. If it was cut, its table must [keep that](Table::keeps_text).
+    pub(super) fn as_written(&self) -> &str {
+        match &self.cells[..] {
+            [uncut] if self.text.is_empty() => uncut,
+            _ => &self.text,
+        }
+    }
+
+    /// Whether what was taken for a comment is a spreadsheet's error, such as #N/A.
+    pub(super) fn ends_at_cell_error(&self) -> bool {
+        lookalike::starts_with_cell_error(&self.comment)
     }
 
     pub(super) fn parse(&self, rules: Rules) -> Row {
@@ -70,6 +86,9 @@ pub(super) struct Table {
     cells: Vec<String>,
     /// What has been read of the next cell.
     cell: Vec<u8>,
+    /// Whether rows also keep their text, for a reader to whom a wrong cut does harm.
+    pub(super) keeps_text: bool,
+    text: String,
 }
 
 impl Table {
@@ -79,6 +98,8 @@ impl Table {
             parser: csv_core::Reader::new(),
             cells: Vec::new(),
             cell: Vec::new(),
+            keeps_text: false,
+            text: String::new(),
         }
     }
 
@@ -99,7 +120,14 @@ impl Table {
         let mut len = first.len();
         let mut has_key = false;
         loop {
-            if let Some(comment) = self.feed_line(&line, &mut has_key) {
+            let comment = self.feed_line(&line, &mut has_key);
+            if self.keeps_text {
+                let uncommented = comment.and_then(|comment| line.strip_suffix(comment));
+                self.text.push_str(uncommented.unwrap_or(&line));
+                self.text
+                    .push_str(if comment.is_some() { "" } else { "\n" });
+            }
+            if let Some(comment) = comment {
                 return Ok(self.finish(comment));
             }
             if len > MAX_LINE_LEN || lines.is_finished() {
@@ -174,6 +202,7 @@ impl Table {
         Cells {
             cells: std::mem::take(&mut self.cells),
             comment: comment.into(),
+            text: std::mem::take(&mut self.text),
         }
     }
 }

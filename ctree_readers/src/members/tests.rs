@@ -3,6 +3,7 @@ mod kinds;
 mod lookalikes;
 mod secp256k1;
 mod ssh;
+mod weights;
 
 use curve_trees::PublicKey;
 

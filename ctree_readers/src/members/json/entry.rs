@@ -1,11 +1,12 @@
 //! One member in JSON: a string, or an array or an object with one key among its strings.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 
 use curve_trees::KeyKind;
 use serde_json::value::RawValue;
 
-use super::{first_value, nostr, value};
+use super::{first_value, nostr, relaxed, value};
 use crate::members::comment::with_comment;
 use crate::members::row::{self, MANY_KEYS, Row};
 use crate::members::rules::Rules;
@@ -64,6 +65,32 @@ impl Entry {
             comment: rest.into(),
             ..Self::new(None, value)
         }))
+    }
+
+    /// The object on a line that is JSON but for a comment, a trailing comma or single quotes.
+    pub(in super::super) fn of_relaxed_line(line: &str) -> Option<Self> {
+        if !line.trim_start_matches(is_indent).starts_with('{') {
+            return None;
+        }
+        Self::of_line(&relaxed::to_strict(line, Rules::OWN_KEYS, |_| ())).ok()?
+    }
+
+    /// An object's names, each with a string's text, nothing for null, or any other value as it was
+    /// written. Other entries have no fields.
+    pub(in super::super) fn fields(&self) -> Option<Vec<(String, String)>> {
+        if !value::is_object(&self.value) {
+            return None;
+        }
+        let mut fields = Vec::new();
+        let Ok(()) = value::for_each_child(&self.value, |name, value| {
+            let text = match value.get() {
+                "null" => String::new(),
+                written => value::text(value).unwrap_or_else(|| written.into()),
+            };
+            fields.push((name.unwrap_or_default(), text));
+            Ok::<_, Infallible>(())
+        });
+        Some(fields)
     }
 
     pub(in super::super) fn parse(&self, rules: Rules) -> Row {
