@@ -1,11 +1,11 @@
-//! Member lists: lines, tables, JSON and JSON lines, with keys of every kind.
+//! Member lists: lines, tables, JSON and JSON lines, with keys of every kind, and their weights.
 #![no_main]
 
 mod messages;
 
 use ctree_fuzz::membership::members;
 use ctree_fuzz::{rng, seed};
-use ctree_readers::{KeyList, ListOptions, MemberList, spell};
+use ctree_readers::{KeyList, ListOptions, MemberList, parse_whole_number, spell};
 use curve_trees::{Ed25519, KeyCurve, KeyKind, PublicKey, Secp256k1, SecretKey, with_key_curve};
 
 use messages::assert_harmless;
@@ -39,6 +39,10 @@ fn samples() -> Vec<Vec<u8>> {
         r#"{"names": {"_": "$A", "bob": "$B"}, "relays": {"$A": ["wss://a"]}}"#,
         r#"["EVENT", "s", {"pubkey": "$A", "created_at": 1, "kind": 3, "tags": [["p", "$B"]]}]"#,
         "bc1p0xlxvlhemja6c4dqv22uapctqupfhlxm9h8z3k2e72q4k9hcz7vqzk5jj0\nBC1SW50QGDZ25J\n$A",
+        "Title\nname,key,Weight\n\"a,\nb\",$A,\"1,000,000\"\nc,$B,42.00 # last",
+        "weight;key;note\n1.000.000,00;$A;a, b\n18446744073709551615;$B;",
+        "| key | weight |\n|---|---|\n| $A | 1'000 |\n| $B | 1.2E+15 |",
+        r#"[{"key": "$A", "weight": 9007199254740993}, {"weight": "+1 000", "key": "$B"}]"#,
         &format!("{RSA}{RFC_4716}$A"),
     ];
     let keys = members();
@@ -56,6 +60,8 @@ fn samples() -> Vec<Vec<u8>> {
         let wide = fill(&wide_spelling);
         samples.push(wide.encode_utf16().flat_map(u16::to_le_bytes).collect());
     }
+    let numbers = ["42", "10,00,000.00", "(1.500)", "1\u{a0}000", "1.2E+15"];
+    samples.extend(numbers.map(|number| number.as_bytes().to_vec()));
     samples
 }
 
@@ -68,7 +74,9 @@ fn check_any_keys(bytes: &[u8], keys: Option<KeyKind>, skip_others: bool) {
     options.keys = keys;
     options.skip_others = skip_others;
     options.capacity = CAPACITY as u128;
-    let list = match KeyList::read(bytes, options, &mut |_| ()) {
+    let plain = KeyList::read(bytes, options, &mut |_| ());
+    check_weights(bytes, options, plain.as_ref().ok());
+    let list = match plain {
         Ok(list) => list,
         Err(error) => return assert_harmless(&error.to_string()),
     };
@@ -86,6 +94,39 @@ fn check_any_keys(bytes: &[u8], keys: Option<KeyKind>, skip_others: bool) {
         assert_eq!(again.keys(), Some(members));
         assert!(again.notes().is_empty());
     });
+}
+
+/// Asking for weights may refuse a list, and never changes who is in it.
+fn check_weights(bytes: &[u8], options: ListOptions, plain: Option<&KeyList>) {
+    let list = match KeyList::read_weighted(bytes, options, "weight", &mut |_| ()) {
+        Ok(list) => list,
+        Err(error) => return assert_harmless(&error.to_string()),
+    };
+    let plain = plain.expect("a list with weights is also a list");
+    assert!(plain.weights().is_none());
+    assert_eq!(list.notes(), plain.notes());
+    with_key_curve!(list.kind(), C => {
+        let members = list.keys::<C>().unwrap();
+        assert_eq!(plain.keys::<C>(), Some(members));
+        assert_eq!(list.weights().unwrap().len(), members.len());
+    });
+}
+
+/// A number is the digits that were written, apart from zeros before it and as its decimals.
+fn check_number(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let number = match parse_whole_number(&text) {
+        Ok(number) => number,
+        Err(error) => return assert_harmless(&error.to_string()),
+    };
+    let digit = |c: char| match c {
+        '０'..='９' => char::from_digit(u32::from(c) - u32::from('０'), 10),
+        _ => c.is_ascii_digit().then_some(c),
+    };
+    let written: String = text.chars().filter_map(digit).collect();
+    let plain = number.to_string();
+    assert_eq!(written.trim_matches('0'), plain.trim_matches('0'));
+    assert_eq!(parse_whole_number(&plain), Ok(number));
 }
 
 fn check_own_keys(bytes: &[u8]) {
@@ -110,6 +151,7 @@ fn check_own_keys(bytes: &[u8]) {
 }
 
 libfuzzer_sys::fuzz_target!(init: seed!(samples()), |bytes: &[u8]| {
+    check_number(bytes);
     check_own_keys(bytes);
     check_any_keys(bytes, None, false);
     check_any_keys(bytes, Some(KeyKind::Secp256k1), true);
