@@ -17,7 +17,7 @@ use halo2_proofs::transcript::{EncodedChallenge, Transcript};
 use crate::curve::{Bases, leaf_generators};
 use crate::encoding::{Decoder, Encoder};
 use crate::hash::{Digest, hash, stream};
-use crate::{Curve, Error, KeyCurve, Kind, PublicKey, SecretKey, Shape, Vesta};
+use crate::{Curve, Error, KeyCurve, Kind, Leaf, PublicKey, SecretKey, Shape, Vesta};
 
 /// What a tree enrols: a [`PublicKey`] if it has no attributes, and otherwise a [`Leaf`].
 pub trait Member: Sync {
@@ -26,13 +26,6 @@ pub trait Member: Sync {
 
     /// The member as a leaf.
     fn leaf(&self) -> Leaf<Self::Curve>;
-}
-
-/// A key with the attributes that an issuer gave it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Leaf<C: KeyCurve = Vesta> {
-    pub(crate) point: C,
-    pub(crate) attributes: usize,
 }
 
 impl<C: Curve> Leaf<C> {
@@ -52,6 +45,7 @@ impl<C: Curve> Leaf<C> {
             true => Ok(Self {
                 point: key.with_blinded_attributes(attributes)?.0,
                 attributes: attributes.values().len(),
+                weight: None,
             }),
             false => Err(Error::NoPossession),
         }
@@ -87,20 +81,14 @@ impl<C: Curve> Member for PublicKey<C> {
     type Curve = C;
 
     fn leaf(&self) -> Leaf<C> {
-        self.bare_leaf()
+        (*self).into()
     }
 }
 
 impl<C: KeyCurve> PublicKey<C> {
-    pub(crate) fn bare_leaf(&self) -> Leaf<C> {
-        Leaf {
-            point: self.0,
-            attributes: 0,
-        }
-    }
-
-    /// `K + Σ_i attribute_i·G_i + r·H`.
-    pub(crate) fn plus(&self, attributes: &Opening<C::Scalar>) -> Result<Self, Error> {
+    /// The name under which a tree finds or removes this key's leaf with these attributes,
+    /// `K + Σ_i attribute_i·G_i + r·H`. It cannot be enrolled in place of the issuer's [`Leaf`].
+    pub fn with_blinded_attributes(&self, attributes: &Opening<C::Scalar>) -> Result<Self, Error> {
         let values = attributes.values();
         Shape::check_attributes(values.len())?;
         let of_values = C::secret_sum(&leaf_generators::<C>(values.len())[1..], values);
@@ -110,12 +98,6 @@ impl<C: KeyCurve> PublicKey<C> {
 }
 
 impl<C: Curve> PublicKey<C> {
-    /// The name under which a tree finds or removes this key's leaf with these attributes.
-    /// It cannot be enrolled in place of [`Leaf::issue_blinded`]'s result.
-    pub fn with_blinded_attributes(&self, attributes: &Opening<C::Scalar>) -> Result<Self, Error> {
-        self.plus(attributes)
-    }
-
     /// As [`with_blinded_attributes`](Self::with_blinded_attributes), for a leaf that has no blind.
     pub fn with_attributes(&self, attributes: &[C::Scalar]) -> Result<Self, Error> {
         self.with_blinded_attributes(&unblinded(attributes))

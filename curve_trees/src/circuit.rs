@@ -12,7 +12,10 @@
 //! So `x_0` is too, and it is not 0, the empty slot. The carry `c` can leave `x_0` only on a row where
 //! `v_i = x_0`, and it must leave it to reach 0.
 
+mod bounded;
+mod conditions;
 mod step;
+mod weighted;
 
 use std::marker::PhantomData;
 
@@ -23,7 +26,10 @@ use halo2_proofs::plonk::{self, Advice, Circuit, Column, ConstraintSystem, Fixed
 use halo2_proofs::poly::Rotation;
 
 use crate::curve::{Bases, NODE_LABEL, NodeCurve, TreeCurve, x};
+pub(crate) use bounded::Bounded;
+pub(crate) use conditions::Conditions;
 use step::ChildCurve;
+pub(crate) use weighted::{WeightedLevel, known};
 
 /// A level whose parent is on `C`, and whose child has coordinates among its scalars.
 #[derive(Clone)]

@@ -23,8 +23,10 @@ use subtle::ConditionallySelectable;
 
 use crate::KeyKind;
 
-pub use bases::LEAF_LABEL;
-pub(crate) use bases::{Bases, NODE_LABEL, leaf_generators, slot, slots, x};
+pub use bases::{ATTRIBUTES_LABEL, LEAF_LABEL};
+pub(crate) use bases::{
+    Bases, NODE_LABEL, WEIGHT_LABEL, attribute_generators, leaf_generators, slot, slots, x,
+};
 pub use ed25519::Ed25519;
 pub(crate) use ed25519::{Helios, Selene};
 pub(crate) use node_generators::STORED as STORED_GENERATORS;
@@ -39,7 +41,7 @@ pub trait KeyCurve: LeafCurve {
     const KIND: KeyKind;
 }
 
-/// [`Vesta`] or [`Pallas`]. Keys on these also have attributes, files of their own and zkFFT proofs.
+/// [`Vesta`] or [`Pallas`]. Keys on these also have files of their own and zkFFT proofs.
 pub trait Curve:
     KeyCurve + CurveAffine<ScalarExt: Element, Base: Element> + GroupEncoding<Repr = [u8; 32]>
 {

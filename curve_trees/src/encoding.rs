@@ -8,7 +8,7 @@ use group::GroupEncoding;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use crate::curve::{TreeCurve, check_curve, element_from};
+use crate::curve::{TreeCurve, check_curve, element_bytes, element_from};
 use crate::hash::checksum;
 use crate::{Error, KeyCurve, Kind, Shape};
 
@@ -16,6 +16,8 @@ pub(crate) const CHECKSUM_LEN: usize = 32;
 const WORD_CHECKSUM_LEN: usize = 4;
 /// No word is longer, so a reader never needs to grow a buffer that holds a secret.
 const MAX_WORD_BYTES: usize = 128;
+/// The version of a root, a path or a tree's header that has weights. Without them it is 1.
+const WITH_WEIGHTS: u8 = 2;
 
 impl Kind {
     /// Refuses a version that this release cannot read.
@@ -82,6 +84,12 @@ impl Encoder {
         Self::with_version::<C>(kind, kind.newest_version())
     }
 
+    /// For a kind that holds a shape, whose version says whether there are weights.
+    pub(crate) fn for_shape<C: KeyCurve>(kind: Kind, shape: Shape) -> Self {
+        let version = if shape.has_weights() { WITH_WEIGHTS } else { 1 };
+        Self::with_version::<C>(kind, version)
+    }
+
     pub(crate) fn with_version<C: KeyCurve>(kind: Kind, version: u8) -> Self {
         let mut bytes = Vec::with_capacity(MAX_WORD_BYTES);
         bytes.extend(kind.prefix());
@@ -96,6 +104,22 @@ impl Encoder {
     /// Writes the low `N` bytes. The limits on shapes keep every number within its field.
     pub(crate) fn number<const N: usize>(&mut self, number: usize) {
         self.put(&(number as u64).to_le_bytes()[..N]);
+    }
+
+    pub(crate) fn point(&mut self, point: &impl GroupEncoding) {
+        self.put(point.to_bytes().as_ref());
+    }
+
+    pub(crate) fn scalars<F: PrimeField>(&mut self, scalars: &[F]) {
+        for scalar in scalars {
+            self.put(&element_bytes(scalar));
+        }
+    }
+
+    /// Bytes with their length in front.
+    pub(crate) fn part(&mut self, bytes: &[u8]) {
+        self.number::<4>(bytes.len());
+        self.put(bytes);
     }
 
     pub(crate) fn shape(&mut self, shape: Shape) {
@@ -216,7 +240,11 @@ impl<'a> Decoder<'a> {
         let attributes = self.number::<2>()?.checked_sub(1);
         let attributes = attributes.ok_or_else(|| self.kind.malformed("its leaves have no key"))?;
         let shape = Shape::new(arity, depth).and_then(|shape| shape.with_attributes(attributes));
-        shape.map_err(|error| self.kind.malformed(error.to_string()))
+        let shape = shape.map_err(|error| self.kind.malformed(error.to_string()))?;
+        Ok(match self.version {
+            WITH_WEIGHTS => shape.with_weights(),
+            _ => shape,
+        })
     }
 
     pub(crate) fn point<C: TreeCurve>(&mut self) -> Result<C, Error> {
@@ -225,9 +253,29 @@ impl<'a> Decoder<'a> {
         point.ok_or_else(|| self.kind.malformed("a point is not on its curve"))
     }
 
+    pub(crate) fn point_if<C: TreeCurve>(&mut self, is_there: bool) -> Result<Option<C>, Error> {
+        is_there.then(|| self.point()).transpose()
+    }
+
     pub(crate) fn scalar<F: PrimeField>(&mut self) -> Result<F, Error> {
         let scalar = element_from(&self.array()?);
         scalar.ok_or_else(|| self.kind.malformed("a scalar is out of range"))
+    }
+
+    pub(crate) fn scalars<F: PrimeField>(&mut self, count: usize) -> Result<Vec<F>, Error> {
+        (0..count).map(|_| self.scalar()).collect()
+    }
+
+    pub(crate) fn part(&mut self) -> Result<Vec<u8>, Error> {
+        let len = self.number::<4>()?;
+        Ok(self.take(len)?.to_vec())
+    }
+
+    pub(crate) fn check_len(&self, limit: usize) -> Result<(), Error> {
+        match self.whole.len() <= limit {
+            true => Ok(()),
+            false => Err((self.kind).malformed(format!("it is over the limit of {limit} bytes"))),
+        }
     }
 
     pub(crate) fn finish(self) -> Result<(), Error> {

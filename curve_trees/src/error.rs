@@ -35,6 +35,18 @@ pub enum Error {
     /// A leaf does not have the attributes that the shape does. A bare key has none.
     #[error("the tree's leaves have {expected} attributes, and this has {actual}")]
     WrongAttributeCount { expected: usize, actual: usize },
+    /// A leaf has a weight and the shape has none, or the other way round.
+    #[error("the tree's members have {}", if *.expected { "weights, and this has none" } else { "no weights, and this has one" })]
+    WrongWeighting { expected: bool },
+    /// The members of a joint proof weigh less than its terms ask for.
+    #[error("the members' weights add up to less than {least}")]
+    TooLight { least: u128 },
+    /// A member's attributes break a condition. Both are counted from 0.
+    #[error("member {member} does not meet condition {condition}")]
+    ConditionFails { member: usize, condition: usize },
+    /// A call's arguments do not go together, as a quota with no scope does not.
+    #[error("{0}")]
+    Mismatch(&'static str),
     /// A proof of possession is not for this key and challenge.
     #[error("the proof of possession is invalid")]
     NoPossession,

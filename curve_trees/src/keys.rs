@@ -105,6 +105,11 @@ impl<C: KeyCurve> PublicKey<C> {
         Self::from_leaf(C::leaf_of_key(bytes).map_err(|cause| Kind::PublicKey.malformed(cause))?)
     }
 
+    /// Whether its bytes give the same leaf back.
+    pub(crate) fn is_canonical(&self) -> bool {
+        C::leaf_of_key(&self.to_bytes()) == Ok(self.0)
+    }
+
     pub(crate) fn from_leaf(leaf: C) -> Result<Self, Error> {
         let refuse = |cause| Err(Kind::PublicKey.malformed(cause));
         match leaf {

@@ -25,6 +25,10 @@ pub enum Kind {
     Nullifier,
     /// A [`SpentFile`](crate::SpentFile).
     Spent,
+    /// An [`issuance::Request`](crate::issuance::Request).
+    Request,
+    /// An [`issuance::Grant`](crate::issuance::Grant).
+    Grant,
 }
 
 impl Kind {
@@ -42,6 +46,8 @@ impl Kind {
             Self::Proof,
             Self::Possession,
             Self::Spent,
+            Self::Request,
+            Self::Grant,
         ]
         .into_iter();
         framed.find(|kind| bytes.starts_with(&kind.prefix()))
@@ -52,14 +58,16 @@ impl Kind {
         match self {
             Self::SecretKey => 1,
             Self::PublicKey => 1,
-            Self::Root => 1,
+            Self::Root => 2,
             // That of its records. The file around them has its own.
-            Self::Tree => 1,
-            Self::Path => 1,
-            Self::Proof => 3,
+            Self::Tree => 2,
+            Self::Path => 2,
+            Self::Proof => 4,
             Self::Possession => 1,
             Self::Nullifier => 1,
             Self::Spent => 2,
+            Self::Request => 1,
+            Self::Grant => 1,
         }
     }
 
@@ -73,6 +81,8 @@ impl Kind {
             Self::Path => [MAGIC, b"B"].concat(),
             Self::Proof => [MAGIC, b"P"].concat(),
             Self::Possession => [MAGIC, b"K"].concat(),
+            Self::Request => [MAGIC, b"Q"].concat(),
+            Self::Grant => [MAGIC, b"G"].concat(),
         }
     }
 }
@@ -89,6 +99,8 @@ impl fmt::Display for Kind {
             Self::Possession => "proof of possession",
             Self::Nullifier => "nullifier",
             Self::Spent => "file of spent nullifiers",
+            Self::Request => "request for attributes",
+            Self::Grant => "grant of attributes",
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod circuit;
+mod condition;
 mod context;
 mod curve;
 #[doc(hidden)]
@@ -12,6 +13,7 @@ mod hash;
 mod key_kind;
 mod keys;
 mod kind;
+mod leaf;
 mod limits;
 mod node;
 mod nullifier;
@@ -22,6 +24,7 @@ mod root;
 #[cfg(feature = "serde")]
 mod serialization;
 mod shape;
+mod sigma;
 mod spent;
 pub mod storage;
 #[cfg(test)]
@@ -30,20 +33,22 @@ mod testing;
 pub mod text;
 mod tree;
 
-pub use attributes::{Leaf, LeafOpening, Member, Possession};
+pub use attributes::{LeafOpening, Member, Possession};
+pub use condition::Condition;
 pub use context::{Context, Message};
-pub use curve::{Curve, Ed25519, KeyCurve, LEAF_LABEL, Pallas, Secp256k1, Vesta};
+pub use curve::{ATTRIBUTES_LABEL, Curve, Ed25519, KeyCurve, LEAF_LABEL, Pallas, Secp256k1, Vesta};
 pub use error::Error;
 #[doc(no_inline)]
 pub use halo2_proofs::committed::Opening;
 pub use key_kind::KeyKind;
 pub use keys::{PublicKey, SecretKey};
 pub use kind::Kind;
+pub use leaf::Leaf;
 pub use nullifier::Nullifier;
 pub use path::Path;
 #[cfg(feature = "unstable-split-prover")]
 pub use proof::split;
-pub use proof::{Proof, Prover, System, Verified, Verifier};
+pub use proof::{AttributeOpenings, Proof, Prover, System, Verified, Verifier, issuance, joint};
 pub use root::Root;
 pub use shape::Shape;
 pub use spent::SpentFile;

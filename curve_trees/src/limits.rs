@@ -22,7 +22,7 @@ impl Shape {
     pub fn new(arity: usize, depth: usize) -> Result<Self, Error> {
         check_range("arity", arity as u128, 2..=Self::MAX_ARITY as u128)?;
         check_range("depth", depth as u128, 1..=Self::MAX_DEPTH as u128)?;
-        let shape = Self::unchecked(arity, depth, 0);
+        let shape = Self::unchecked(arity, depth);
         match shape.capacity() <= Self::MAX_CAPACITY {
             true => Ok(shape),
             false => Err(Error::CapacityTooLarge { arity, depth }),
@@ -35,7 +35,7 @@ impl Shape {
         check_range("capacity", capacity, 1..=Self::MAX_CAPACITY)?;
         let depths = 1..=Self::MAX_DEPTH;
         let of_depth =
-            |depth| (2..=WIDEST_CHEAP_ARITY).map(move |arity| Self::unchecked(arity, depth, 0));
+            |depth| (2..=WIDEST_CHEAP_ARITY).map(move |arity| Self::unchecked(arity, depth));
         let fitting = depths
             .flat_map(of_depth)
             .find(|shape| shape.capacity() >= capacity);
@@ -46,7 +46,7 @@ impl Shape {
     /// The same shape, for leaves with this many attributes. Each adds 32 bytes to a proof.
     pub fn with_attributes(self, attributes: usize) -> Result<Self, Error> {
         Self::check_attributes(attributes)?;
-        Ok(Self::unchecked(self.arity(), self.depth(), attributes))
+        Ok(self.with_unchecked_attributes(attributes))
     }
 
     pub(crate) fn check_attributes(count: usize) -> Result<(), Error> {
@@ -66,7 +66,11 @@ impl Shape {
     }
 }
 
-fn check_range(what: &'static str, actual: u128, range: RangeInclusive<u128>) -> Result<(), Error> {
+pub(crate) fn check_range(
+    what: &'static str,
+    actual: u128,
+    range: RangeInclusive<u128>,
+) -> Result<(), Error> {
     if range.contains(&actual) {
         return Ok(());
     }

@@ -1,7 +1,11 @@
 //! A node: `Σ_i slots[i]·u[i]`, on the curve whose scalars its children's slots are.
 //!
 //! Leaves have height 0. Above them, the two curves of the cycle take turns.
+//!
+//! In a tree with weights, a node of height 1 also has `Σ_i weights[i]·u'[i]`. A weight is not in its
+//! leaf, since whoever lists a key could then add to it.
 
+use ff::Field;
 use group::GroupEncoding;
 use halo2_arith::{msm_vartime, parallel, to_affine_vartime};
 use halo2_proofs::committed::Generators;
@@ -48,10 +52,32 @@ impl<C: NodeCurve> Node<C> {
         Ok(Self { slots, point })
     }
 
+    /// Adds a weight for each slot, or none.
+    pub(crate) fn with_weights(mut self, weights: &[u64]) -> Result<Self, &'static str> {
+        if weights.is_empty() {
+            return Ok(self);
+        }
+        let mut pairs = self.slots.iter().zip(weights);
+        if pairs.any(|(slot, &weight)| slot.is_zero_vartime() && weight != 0) {
+            return Err("an empty slot has a weight");
+        }
+        let terms = weights.iter().map(|&weight| weight.into()).enumerate();
+        self.point = plus_weights(self.point, &terms.collect::<Vec<_>>());
+        Ok(self)
+    }
+
     /// What this node's parent stores for it.
     pub(crate) fn slot(&self) -> Slot {
         slot_bytes(self.point)
     }
+}
+
+/// `point + Σ weight·u'[i]`, for pairs in the order of i.
+pub(crate) fn plus_weights<C: NodeCurve>(point: C, weights: &[(usize, C::Scalar)]) -> C {
+    let width = weights.last().map_or(0, |(i, _)| i + 1);
+    let bases = Bases::<C>::get().weight_generators(width);
+    let terms = (weights.iter()).map(|&(i, weight)| (weight, bases.points()[i]));
+    to_affine_vartime(&[msm_vartime(terms) + point])[0]
 }
 
 /// The generators `u` on both curves, for leaves on `C`.
@@ -78,9 +104,30 @@ pub(crate) struct StoredNode<Encoding> {
     pub(crate) point: Encoding,
     /// Up to the last that is not empty.
     pub(crate) slots: Vec<Slot>,
+    /// One for each slot, at height 1 of a tree with weights.
+    pub(crate) weights: Vec<u64>,
 }
 
 impl<Encoding> StoredNode<Encoding> {
+    /// Adds `(new − old)·u'[i]` for each position and its new weight. It comes before the slots' edits.
+    pub(crate) fn reweigh<C>(&mut self, arity: u64, edits: &[(u64, u64)]) -> Option<()>
+    where
+        C: NodeCurve + GroupEncoding<Repr = Encoding>,
+    {
+        let mut terms = Vec::with_capacity(edits.len());
+        for &(position, new) in edits {
+            let i = (position % arity) as usize;
+            if self.weights.len() <= i {
+                self.weights.resize(i + 1, 0);
+            }
+            let old = std::mem::replace(&mut self.weights[i], new);
+            terms.push((i, C::Scalar::from(new) - C::Scalar::from(old)));
+        }
+        let point = C::from_bytes(&self.point).into_option()?;
+        self.point = plus_weights(point, &terms).to_bytes();
+        Some(())
+    }
+
     /// Adds `(new − old)·u[i]` for each edited slot, and returns the node's own new slot.
     fn edit<C>(&mut self, arity: u64, edits: &[Edit], bases: &[C]) -> Option<Slot>
     where
@@ -97,6 +144,7 @@ impl<Encoding> StoredNode<Encoding> {
             terms.push((new? - old?, bases[i]));
         }
         while self.slots.pop_if(|slot| *slot == EMPTY).is_some() {}
+        self.weights.truncate(self.slots.len());
         let sum = msm_vartime(terms) + C::from_bytes(&self.point).into_option()?;
         let point: C = to_affine_vartime(&[sum])[0];
         self.point = point.to_bytes();
@@ -149,4 +197,14 @@ fn generators_for<C: NodeCurve>(arity: u64, families: &[&[Edit]]) -> Vec<C> {
         bases[i] = point;
     }
     bases
+}
+
+/// Reads little-endian weights. Bytes past the last whole one are left out.
+pub(crate) fn weights_from(bytes: &[u8]) -> Vec<u64> {
+    let (weights, _) = bytes.as_chunks();
+    weights.iter().copied().map(u64::from_le_bytes).collect()
+}
+
+pub(crate) fn weight_bytes(weights: &[u64]) -> Vec<u8> {
+    weights.iter().copied().flat_map(u64::to_le_bytes).collect()
 }

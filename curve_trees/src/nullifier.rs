@@ -1,5 +1,8 @@
 //! One use for each key in each scope: `N = J/(k + s)`, where the point J and the scalar s are hashes
 //! of the scope. Unlike `k·J`, this does not link keys that are derived from one another.
+//!
+//! Under a quota, use i has `N = J/(k + s + i·t)`, where all three are hashes of the scope and the quota.
+//! Without t, the keys k and k + 1 would share nullifiers.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,10 +11,13 @@ use ff::{Field, FromUniformBytes};
 use group::Curve as _;
 
 use crate::curve::last_32_bytes;
-use crate::hash::hash;
+use crate::hash::{Digest, hash};
+use crate::limits::check_range;
+use crate::sigma::Equation;
 use crate::{Error, KeyCurve, Kind, SecretKey};
 
-const DOMAIN: &str = "curve_trees-scope-v1";
+/// The most uses that a quota may have.
+pub(crate) const MAX_QUOTA: u64 = 1 << 32;
 
 /// The same for all of one key's proofs in one scope, whatever the tree, and otherwise unrelated.
 /// As text it is 64 hex digits, and so it is to serde, with the feature of that name.
@@ -55,19 +61,53 @@ impl fmt::Debug for Nullifier {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Scope<C: KeyCurve> {
     /// J.
     pub(crate) point: C,
     /// s.
     pub(crate) shift: C::Scalar,
+    /// t, or 0 without a quota.
+    pub(crate) stride: C::Scalar,
 }
 
 impl<C: KeyCurve> Scope<C> {
     pub(crate) fn new(scope: &[u8]) -> Self {
+        Self::hashed("scope", scope)
+    }
+
+    pub(crate) fn with_quota(scope: &[u8], quota: u64) -> Self {
+        let name = [&quota.to_le_bytes(), scope].concat();
         Self {
-            point: C::hasher(DOMAIN)(scope).to_affine(),
-            shift: C::Scalar::from_uniform_bytes(&hash("scope", [scope])),
+            stride: C::Scalar::from_uniform_bytes(&hash("quota stride", [&name[..]])),
+            ..Self::hashed("quota", &name)
         }
+    }
+
+    /// For nullifiers that only tell one proof's members apart. No scope that anyone can name has them.
+    pub(crate) fn of_one_proof(digest: &Digest) -> Self {
+        Self::hashed("proof", digest)
+    }
+
+    fn hashed(purpose: &str, name: &[u8]) -> Self {
+        Self {
+            point: C::hasher(&format!("curve_trees-{purpose}-v1"))(name).to_affine(),
+            shift: C::Scalar::from_uniform_bytes(&hash(purpose, [name])),
+            stride: C::Scalar::ZERO,
+        }
+    }
+
+    /// The scope of use i alone, counted from 0.
+    pub(crate) fn on_use(self, index: C::Scalar) -> Self {
+        Self {
+            shift: self.shift + index * self.stride,
+            ..self
+        }
+    }
+
+    /// `(k + s)·N = J`, for the secret k of this index.
+    pub(crate) fn equation(&self, key: usize, nullifier: C) -> Equation<C> {
+        Equation::shifted(self.point, key, self.shift, nullifier)
     }
 
     /// Runs in constant time.
@@ -86,6 +126,29 @@ impl<C: KeyCurve> SecretKey<C> {
     pub fn nullifier(&self, scope: &[u8]) -> Result<Nullifier, Error> {
         Scope::new(scope).nullifier(self).map(Nullifier::of)
     }
+
+    /// The nullifier of this key's use `number`, from 1 to `quota`, in a scope with that quota.
+    pub fn nullifier_of_use(
+        &self,
+        scope: &[u8],
+        quota: u64,
+        number: u64,
+    ) -> Result<Nullifier, Error> {
+        let index = index_of_use(quota, number)?;
+        let scope = Scope::with_quota(scope, quota).on_use(index.into());
+        scope.nullifier(self).map(Nullifier::of)
+    }
+}
+
+pub(crate) fn check_quota(quota: u64) -> Result<(), Error> {
+    check_range("quota", quota.into(), 1..=MAX_QUOTA.into())
+}
+
+/// i, for a use as people count it.
+pub(crate) fn index_of_use(quota: u64, number: u64) -> Result<u64, Error> {
+    check_quota(quota)?;
+    check_range("number of the use", number.into(), 1..=quota.into())?;
+    Ok(number - 1)
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use halo2_proofs::committed::Generators;
 
 use crate::curve::{Even, NodeCurve, Odd, element_bytes, slot};
 use crate::encoding::{CHECKSUM_LEN, Decoder, Encoder};
-use crate::node::{Node, NodeGenerators, Slot};
+use crate::node::{Node, NodeGenerators, Slot, weight_bytes, weights_from};
 use crate::{Error, KeyCurve, Kind, PublicKey, Root, Shape, Vesta};
 
 /// The slots of every node above a leaf. Members with the same parent have the same path.
@@ -22,17 +22,23 @@ pub struct Path<C: KeyCurve = Vesta> {
     pub(crate) odd: Vec<Node<Odd<C>>>,
     /// The nodes of height 2, 4, 6 and so on.
     pub(crate) even: Vec<Node<Even<C>>>,
+    /// One for each slot of the lowest node, if the tree has weights.
+    pub(crate) weights: Vec<u64>,
 }
 
 impl<C: KeyCurve> Path<C> {
     /// Takes one list of slots for each height from 1. It computes every node from its slots, and
     /// checks that each is in its parent.
-    pub(crate) fn new(shape: Shape, levels: &[&[Slot]]) -> Result<Self, &'static str> {
+    pub(crate) fn new(
+        shape: Shape,
+        levels: &[&[Slot]],
+        weights: Vec<u64>,
+    ) -> Result<Self, &'static str> {
         let width = levels.iter().map(|slots| slots.len()).fold(0, usize::max);
         let generators = NodeGenerators::<C>::new(width);
         let (odd, even) = parallel::join(
-            || chain(levels, 0, &generators.odd),
-            || chain(levels, 1, &generators.even),
+            || chain(levels, 0, &generators.odd, &weights),
+            || chain(levels, 1, &generators.even, &[]),
         );
         let (odd, even) = (odd?, even?);
         let top = match even.get(odd.len() - 1) {
@@ -40,7 +46,12 @@ impl<C: KeyCurve> Path<C> {
             None => odd[odd.len() - 1].point.to_bytes(),
         };
         let root = Root::new(shape, top);
-        Ok(Self { root, odd, even })
+        Ok(Self {
+            root,
+            odd,
+            even,
+            weights,
+        })
     }
 
     /// The root that this path leads to.
@@ -51,6 +62,13 @@ impl<C: KeyCurve> Path<C> {
     /// Whether this member can prove with the path. It is far cheaper than making a prover.
     pub fn contains(&self, member: &PublicKey<C>) -> bool {
         self.odd[0].slots.contains(&slot(member.0))
+    }
+
+    /// This member's weight, if it is on the path and the tree has weights.
+    pub fn weight_of(&self, member: &PublicKey<C>) -> Option<u64> {
+        let own = slot(member.0);
+        let position = self.odd[0].slots.iter().position(|slot| *slot == own)?;
+        self.weights.get(position).copied()
     }
 
     /// The most members that can be under the root, given the empty slots on this path. A proof hides
@@ -84,12 +102,13 @@ impl<C: KeyCurve> Path<C> {
                 .iter()
                 .for_each(|slot| encoder.put(&element_bytes(slot)));
         }
-        let mut encoder = Encoder::new::<C>(Kind::Path);
+        let mut encoder = Encoder::for_shape::<C>(Kind::Path, self.root.shape());
         encoder.shape(self.root.shape());
         for (i, odd) in self.odd.iter().enumerate() {
             put(&mut encoder, odd);
             self.even.get(i).inspect(|even| put(&mut encoder, even));
         }
+        encoder.put(&weight_bytes(&self.weights));
         encoder.finish_with_checksum::<CHECKSUM_LEN>()
     }
 
@@ -106,8 +125,14 @@ impl<C: KeyCurve> Path<C> {
             }
             levels.push(decoder.elements(count)?);
         }
+        let weighed = if shape.has_weights() {
+            levels[0].len()
+        } else {
+            0
+        };
+        let weights = weights_from(decoder.take(weighed * size_of::<u64>())?);
         decoder.finish()?;
-        Self::new(shape, &levels).map_err(|cause| Kind::Path.malformed(cause))
+        Self::new(shape, &levels, weights).map_err(|cause| Kind::Path.malformed(cause))
     }
 }
 
@@ -124,9 +149,11 @@ fn chain<C: NodeCurve>(
     levels: &[&[Slot]],
     first: usize,
     generators: &Generators<C>,
+    weights_of_first: &[u64],
 ) -> Result<Vec<Node<C>>, &'static str> {
     let node = |i: usize| {
-        let node = Node::new(levels[i], generators)?;
+        let weights = if i == first { weights_of_first } else { &[] };
+        let node = Node::new(levels[i], generators)?.with_weights(weights)?;
         match levels.get(i + 1) {
             Some(parent) if !parent.contains(&node.slot()) => Err("a node is not in its parent"),
             _ => Ok(node),

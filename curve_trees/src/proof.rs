@@ -5,9 +5,13 @@
 //! it, and a Σ-protocol opens the leaf's.
 
 mod armor;
+mod attributes;
 mod backend;
 mod blinding;
+mod copies;
 mod half;
+pub mod issuance;
+pub mod joint;
 mod leaf;
 mod prover;
 mod signed;
@@ -23,13 +27,14 @@ use group::GroupEncoding;
 use crate::curve::{Even, Odd, slot, slots};
 use crate::encoding::{Decoder, Encoder};
 use crate::hash::{Digest, hash};
+use crate::sigma::Sigma;
 use crate::{Context, Error, KeyCurve, KeyKind, Kind, Root, Shape, Vesta};
 
 pub(crate) use armor::without_armor;
+pub use attributes::AttributeOpenings;
 #[cfg(test)]
 pub(crate) use blinding::Blinded;
 use half::Claims;
-use leaf::LeafProof;
 pub use prover::Prover;
 pub use system::System;
 use system::{Version, purpose};
@@ -45,7 +50,8 @@ pub struct Proof<C: KeyCurve = Vesta> {
     odd: Vec<u8>,
     /// The half for the parents of even height. It is empty at depth 1.
     even: Vec<u8>,
-    leaf: LeafProof<C>,
+    /// Its secrets are k, each attribute, and δ.
+    leaf: Sigma<C>,
 }
 
 /// One point for each height from 0, and a nullifier if there is a scope.
@@ -77,6 +83,62 @@ impl<C: KeyCurve> Points<C> {
         }
         bytes
     }
+
+    /// Reads what [`encodings`](Self::encodings) gave.
+    fn read(decoder: &mut Decoder<'_>, depth: usize) -> Result<Self, Error> {
+        let mut points = Self {
+            leaf: decoder.point()?,
+            odd: Vec::new(),
+            even: Vec::new(),
+            nullifier: None,
+        };
+        for height in 1..depth {
+            match height % 2 {
+                0 => points.even.push(decoder.point()?),
+                _ => points.odd.push(decoder.point()?),
+            }
+        }
+        Ok(points)
+    }
+
+    /// The same, with the root on top.
+    fn under(&self, root: &Root<C>) -> Self {
+        let mut points = self.clone();
+        match root.shape().depth() % 2 {
+            1 => points.odd.push(root.point()),
+            _ => points.even.push(root.point()),
+        }
+        points
+    }
+
+    /// For points that have the root on top.
+    fn odd_claims<'a>(&self, digest: &'a Digest) -> Claims<'a, Odd<C>> {
+        let nodes = slots(self.even[..self.odd.len() - 1].iter().copied());
+        Claims::of_levels(digest, &self.odd, Some(slot(self.leaf)), nodes)
+    }
+
+    /// Likewise.
+    fn even_claims<'a>(&self, digest: &'a Digest) -> Claims<'a, Even<C>> {
+        let nodes = slots(self.odd[..self.even.len()].iter().copied());
+        Claims::of_levels(digest, &self.even, None, nodes)
+    }
+}
+
+fn read_depth(decoder: &mut Decoder<'_>) -> Result<usize, Error> {
+    match decoder.number::<1>()? {
+        depth @ 1..=Shape::MAX_DEPTH => Ok(depth),
+        depth => Err(Kind::Proof.malformed(format!("no tree has depth {depth}"))),
+    }
+}
+
+/// The levels of a tree with weights have another circuit, which only joint proofs use.
+fn check_has_no_weights(shape: Shape) -> Result<(), Error> {
+    match shape.has_weights() {
+        true => Err(Error::Mismatch(
+            "a tree with weights takes only joint proofs",
+        )),
+        false => Ok(()),
+    }
 }
 
 /// The blinded path with the root on top, and a digest of all that is public.
@@ -101,26 +163,16 @@ impl<C: KeyCurve> Statement<C> {
                 .chain(context.scope)
                 .chain(nullifier.as_ref().map(AsRef::as_ref)),
         );
-        let mut points = blinded.clone();
-        match root.shape().depth() % 2 {
-            1 => points.odd.push(root.point()),
-            _ => points.even.push(root.point()),
-        }
+        let points = blinded.under(root);
         Self { points, digest }
     }
 
     fn odd_claims(&self) -> Claims<'_, Odd<C>> {
-        let Points {
-            leaf, odd, even, ..
-        } = &self.points;
-        let nodes = slots(even[..odd.len() - 1].iter().copied());
-        Claims::new(&self.digest, odd, Some(slot(*leaf)), nodes)
+        self.points.odd_claims(&self.digest)
     }
 
     fn even_claims(&self) -> Claims<'_, Even<C>> {
-        let Points { odd, even, .. } = &self.points;
-        let nodes = slots(odd[..even.len()].iter().copied());
-        Claims::new(&self.digest, even, None, nodes)
+        self.points.even_claims(&self.digest)
     }
 
     fn leaf(&self) -> C {
@@ -151,6 +203,10 @@ impl<C: KeyCurve> Proof<C> {
         self.version.system()
     }
 
+    fn attributes(&self) -> usize {
+        self.leaf.responses.len() - 2
+    }
+
     /// The stored form.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut encoder = Encoder::with_version::<C>(Kind::Proof, self.version as u8);
@@ -165,6 +221,7 @@ impl<C: KeyCurve> Proof<C> {
             encoder.number::<2>(half.len());
             encoder.put(half);
         }
+        encoder.number::<1>(self.attributes());
         self.leaf.write(&mut encoder);
         encoder.finish()
     }
@@ -183,40 +240,22 @@ impl<C: KeyCurve> Proof<C> {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, and nothing else.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let mut decoder = Decoder::new::<C>(Kind::Proof, bytes)?;
-        if bytes.len() > Self::MAX_LEN {
-            return Err(
-                Kind::Proof.malformed(format!("it is over the limit of {} bytes", Self::MAX_LEN))
-            );
-        }
-        let depth = decoder.number::<1>()?;
-        if !(1..=Shape::MAX_DEPTH).contains(&depth) {
-            return Err(Kind::Proof.malformed(format!("no tree has depth {depth}")));
-        }
+        let Some(&version) = Version::ALL.get(usize::from(decoder.version) - 1) else {
+            return Err(Kind::Proof.malformed("it is a joint proof, and not an ordinary one"));
+        };
+        decoder.check_len(Self::MAX_LEN)?;
+        let depth = read_depth(&mut decoder)?;
         let root_hint = decoder.array()?;
-        let leaf = decoder.point()?;
-        let mut even = Vec::new();
-        let mut odd = Vec::new();
-        for height in 1..depth {
-            match height % 2 {
-                0 => even.push(decoder.point()?),
-                _ => odd.push(decoder.point()?),
-            }
-        }
-        let nullifier = match decoder.array()? {
+        let mut points = Points::read(&mut decoder, depth)?;
+        points.nullifier = match decoder.array()? {
             [0] => None,
             [1] => Some(decoder.point()?),
             _ => return Err(Kind::Proof.malformed("it has more than one nullifier")),
         };
-        let points = Points {
-            leaf,
-            even,
-            odd,
-            nullifier,
-        };
         let mut half = || decoder.number::<2>().and_then(|len| decoder.take(len));
         let (odd, even) = (half()?.to_vec(), half()?.to_vec());
-        let leaf = LeafProof::read(&mut decoder)?;
-        let version = Version::ALL[usize::from(decoder.version) - 1];
+        let attributes = decoder.number::<1>()?;
+        let leaf = Sigma::read(&mut decoder, attributes + 2)?;
         if version.system() == System::ZkFft && C::KIND != KeyKind::Ctree {
             return Err(Kind::Proof.malformed(Error::NoZkFft(C::KIND).to_string()));
         }

@@ -8,7 +8,7 @@ use crate::tree::stored_header;
 use crate::{Error, KeyKind, Kind};
 
 impl KeyKind {
-    /// The kind that the file of a root, a path or a proof claims. This does not check the file.
+    /// The kind that the file of a root, a path, a proof, a request or a grant claims. This does not check the file.
     pub fn of_file(file: &[u8]) -> Option<Self> {
         let of_root = |word: &str| {
             let frame = Kind::Root.strip(word.as_bytes())?.get(..4);
@@ -20,7 +20,9 @@ impl KeyKind {
             return kind;
         }
         let bytes = without_armor(file).ok()?;
-        let kind = Kind::of(&bytes).filter(|kind| matches!(kind, Kind::Path | Kind::Proof))?;
+        let kind = Kind::of(&bytes).filter(|kind| {
+            matches!(kind, Kind::Path | Kind::Proof | Kind::Request | Kind::Grant)
+        })?;
         of_frame(kind.strip(&bytes).ok()?)
     }
 

@@ -86,7 +86,7 @@ impl<C: KeyCurve> Root<C> {
     }
 
     fn encoder(&self) -> Encoder {
-        let mut encoder = Encoder::new::<C>(Kind::Root);
+        let mut encoder = Encoder::for_shape::<C>(Kind::Root, self.shape);
         self.write(&mut encoder);
         encoder
     }

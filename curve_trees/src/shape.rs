@@ -2,22 +2,44 @@
 
 use std::fmt;
 
-/// An arity, a depth, and how many attributes a leaf has. A tree holds up to `arity^depth` members.
+/// An arity, a depth, how many attributes a leaf has, and whether it has a weight. A tree holds up to
+/// `arity^depth` members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     arity: usize,
     depth: usize,
     attributes: usize,
+    has_weights: bool,
 }
 
 impl Shape {
     /// For the constructors in `limits`, which check it.
-    pub(crate) fn unchecked(arity: usize, depth: usize, attributes: usize) -> Self {
+    pub(crate) fn unchecked(arity: usize, depth: usize) -> Self {
         Self {
             arity,
             depth,
-            attributes,
+            attributes: 0,
+            has_weights: false,
         }
+    }
+
+    /// Likewise.
+    pub(crate) fn with_unchecked_attributes(self, attributes: usize) -> Self {
+        Self { attributes, ..self }
+    }
+
+    /// The same shape, for members that each have a public weight. Its proofs are [`joint`](crate::joint) ones.
+    #[must_use]
+    pub fn with_weights(self) -> Self {
+        Self {
+            has_weights: true,
+            ..self
+        }
+    }
+
+    /// Whether each member has a weight.
+    pub fn has_weights(&self) -> bool {
+        self.has_weights
     }
 
     /// The number of attributes that each leaf has besides its key.
@@ -45,9 +67,13 @@ impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "arity {} and depth {}", self.arity, self.depth)?;
         match self.attributes {
-            0 => Ok(()),
-            1 => f.write_str(", with 1 attribute"),
-            count => write!(f, ", with {count} attributes"),
+            0 => {}
+            1 => f.write_str(", with 1 attribute")?,
+            count => write!(f, ", with {count} attributes")?,
+        }
+        match self.has_weights {
+            true => f.write_str(", with weights"),
+            false => Ok(()),
         }
     }
 }

@@ -71,25 +71,51 @@ impl SpentFile {
     /// The first call reads the whole file and keeps it in memory, at up to 115 bytes a nullifier.
     /// Later ones read only what has been added. A handle never forgets what it has read.
     pub fn spend(&mut self, nullifiers: &[Nullifier]) -> Result<Vec<bool>, Error> {
-        let locked = Locked::open(&self.path, &mut File::options())?;
-        let end = format::scan(&locked.0, self.bookmark.as_ref(), |spent| {
-            self.known.insert(spent);
-        })?;
-        self.bookmark = Some(end.bookmark.clone());
-        let unspent = nullifiers.iter().filter(|new| !self.known.contains(new));
-        locked.record(&end, nullifiers, unspent.copied().collect())
+        self.spend_groups(&singly(nullifiers)).map(are_new)
     }
 
     /// As [`spend`](Self::spend), for a program that calls once. It reads the whole file, and keeps
     /// none of it.
     pub fn spend_once(self, nullifiers: &[Nullifier]) -> Result<Vec<bool>, Error> {
+        self.spend_groups_once(&singly(nullifiers)).map(are_new)
+    }
+
+    /// As [`spend`](Self::spend), with a group for each [`joint`](crate::joint) proof. A group is recorded
+    /// whole, and gives `None`. Or it is not recorded at all, and gives a nullifier that was spent.
+    pub fn spend_groups(
+        &mut self,
+        groups: &[&[Nullifier]],
+    ) -> Result<Vec<Option<Nullifier>>, Error> {
         let locked = Locked::open(&self.path, &mut File::options())?;
-        let mut unspent: HashSet<_> = nullifiers.iter().copied().collect();
+        let end = format::scan(&locked.0, self.bookmark.as_ref(), |spent| {
+            self.known.insert(spent);
+        })?;
+        self.bookmark = Some(end.bookmark.clone());
+        let mut unspent = HashSet::from_iter(groups.concat());
+        unspent.retain(|nullifier| !self.known.contains(nullifier));
+        locked.record(&end, groups, unspent)
+    }
+
+    /// As [`spend_groups`](Self::spend_groups), for a program that calls once.
+    pub fn spend_groups_once(
+        self,
+        groups: &[&[Nullifier]],
+    ) -> Result<Vec<Option<Nullifier>>, Error> {
+        let locked = Locked::open(&self.path, &mut File::options())?;
+        let mut unspent = HashSet::from_iter(groups.concat());
         let end = format::scan(&locked.0, None, |spent| {
             unspent.remove(&spent);
         })?;
-        locked.record(&end, nullifiers, unspent)
+        locked.record(&end, groups, unspent)
     }
+}
+
+fn singly(nullifiers: &[Nullifier]) -> Vec<&[Nullifier]> {
+    nullifiers.chunks(1).collect()
+}
+
+fn are_new(spent: Vec<Option<Nullifier>>) -> Vec<bool> {
+    spent.iter().map(Option::is_none).collect()
 }
 
 impl fmt::Debug for SpentFile {
@@ -112,21 +138,23 @@ impl Locked {
         Ok(Self(file))
     }
 
-    /// Appends the first occurrence of each nullifier that is `unspent`, and says which those are.
+    /// Appends each group that is all `unspent` when its turn comes. Of each other, it names one that is not.
     fn record(
         &self,
         end: &End,
-        nullifiers: &[Nullifier],
+        groups: &[&[Nullifier]],
         mut unspent: HashSet<Nullifier>,
-    ) -> Result<Vec<bool>, Error> {
-        let are_new: Vec<_> = nullifiers.iter().map(|n| unspent.remove(n)).collect();
-        let new = nullifiers
-            .iter()
-            .zip(&are_new)
-            .filter(|(_, is_new)| **is_new);
-        let new: Vec<_> = new.map(|(nullifier, _)| *nullifier).collect();
+    ) -> Result<Vec<Option<Nullifier>>, Error> {
+        let (mut new, mut spent) = (Vec::new(), Vec::new());
+        for group in groups {
+            let first_spent = group.iter().find(|&one| !unspent.contains(one));
+            if first_spent.is_none() {
+                new.extend(group.iter().copied().filter(|one| unspent.remove(one)));
+            }
+            spent.push(first_spent.copied());
+        }
         if new.is_empty() {
-            return Ok(are_new);
+            return Ok(spent);
         }
         let lines = end.lines_for(&new)?;
         // The count follows the lines to disk, so that it never promises one that is not there.
@@ -138,7 +166,7 @@ impl Locked {
             let _ = (self.write_count(end, 0)).and_then(|()| self.0.set_len(end.offset));
             return Err(unwritable(error).into());
         }
-        Ok(are_new)
+        Ok(spent)
     }
 
     fn write_count(&self, end: &End, added: usize) -> io::Result<()> {

@@ -23,6 +23,8 @@ use update::Update;
 /// A change reads and writes only the nodes above the members that it touches, and costs one
 /// multiplication for each level. It is made whole or not at all. Errors count members from 0, in
 /// the list that was given. The library reads no clock, so each change is told the time.
+///
+/// The calls that enrol keys take [`PublicKey`]s, or [`Leaf`]s if the shape has weights or attributes.
 #[derive(Clone)]
 pub struct Tree<C: KeyCurve = Vesta, S = Memory> {
     storage: S,
@@ -31,19 +33,35 @@ pub struct Tree<C: KeyCurve = Vesta, S = Memory> {
 
 impl<C: KeyCurve> Tree<C> {
     /// Builds a tree in memory. Its root depends on the shape, the keys and their order.
-    pub fn with_keys(shape: Shape, keys: &[PublicKey<C>]) -> Result<Self, Error> {
+    pub fn with_keys(
+        shape: Shape,
+        keys: &[impl Into<Leaf<C>> + Copy + Sync],
+    ) -> Result<Self, Error> {
         Self::create_with_keys(Memory::default(), shape, keys)
     }
 
     /// Builds the tree of a set of keys, in the smallest shape that [`Shape::for_capacity`] gives.
     /// Their order and any repeats make no difference, so all who have the keys get one root.
-    pub fn of_set(keys: &[PublicKey<C>]) -> Result<Self, Error> {
-        let slots = slots(keys.iter().map(|key| key.0));
-        let mut by_slot: Vec<_> = slots.iter().map(element_bytes).zip(keys).collect();
-        by_slot.sort_unstable_by_key(|&(slot, _)| slot);
-        by_slot.dedup_by_key(|&mut (slot, _)| slot);
-        let members: Vec<_> = by_slot.into_iter().map(|(_, &key)| key).collect();
-        Self::with_keys(Shape::for_capacity(members.len().max(1) as u128)?, &members)
+    /// A key that is repeated with another weight gives [`Error::DuplicateMember`].
+    pub fn of_set(keys: &[impl Into<Leaf<C>> + Copy + Sync]) -> Result<Self, Error> {
+        let leaf = |index: usize| -> Leaf<C> { keys[index].into() };
+        let slots = slots((0..keys.len()).map(|index| leaf(index).point));
+        let mut by_slot: Vec<_> = slots.iter().map(element_bytes).zip(0..).collect();
+        by_slot.sort_unstable();
+        let mut members = Vec::new();
+        for repeats in by_slot.chunk_by(|a, b| a.0 == b.0) {
+            let first = repeats[0].1;
+            let mut indices = repeats.iter().map(|&(_, index)| index);
+            if let Some(second) = indices.find(|&i| leaf(i).weight != leaf(first).weight) {
+                return Err(Error::DuplicateMember { first, second });
+            }
+            members.push(leaf(first));
+        }
+        let shape = Shape::for_capacity(members.len().max(1) as u128)?;
+        let shape = members
+            .first()
+            .map_or(Ok(shape), |leaf| leaf.fitted(shape))?;
+        Self::with_keys(shape, &members)
     }
 }
 
@@ -55,9 +73,9 @@ impl<C: KeyCurve, S: Storage> Tree<C, S> {
     pub fn create_with_keys(
         storage: S,
         shape: Shape,
-        keys: &[PublicKey<C>],
+        keys: &[impl Into<Leaf<C>> + Copy + Sync],
     ) -> Result<Self, Error> {
-        Self::build(storage, shape, keys, PublicKey::bare_leaf)
+        Self::build(storage, shape, keys, |&key| key.into())
     }
 
     fn build<M: Sync>(
@@ -169,7 +187,7 @@ impl<C: KeyCurve, S: Storage> Tree<C, S> {
             );
         }
         let levels: Vec<_> = nodes.iter().map(|node| &node.slots[..]).collect();
-        let path = Path::new(shape, &levels).ok();
+        let path = Path::new(shape, &levels, nodes[0].weights.clone()).ok();
         let path = path.filter(|path| path.root() == self.root() && levels[0].contains(&leaf));
         path.ok_or_else(|| {
             Kind::Tree.malformed("its nodes do not lead to its root, so it is damaged or forged")
@@ -178,8 +196,12 @@ impl<C: KeyCurve, S: Storage> Tree<C, S> {
 
     /// Enrols members. They take the places of removed ones, latest removal first, and then fill the
     /// tree from the left. So adding back what was just removed restores the root.
-    pub fn add_keys(&mut self, keys: &[PublicKey<C>], now: SystemTime) -> Result<(), Error> {
-        self.apply(now, |update| update.add(keys, PublicKey::bare_leaf))
+    pub fn add_keys(
+        &mut self,
+        keys: &[impl Into<Leaf<C>> + Copy + Sync],
+        now: SystemTime,
+    ) -> Result<(), Error> {
+        self.apply(now, |update| update.add(keys, |&key| key.into()))
     }
 
     /// Empties these members' places. Nobody else moves.
@@ -187,19 +209,19 @@ impl<C: KeyCurve, S: Storage> Tree<C, S> {
         self.apply(now, |update| update.remove(members))
     }
 
-    /// Puts `new` in the place of `old`, as one change.
+    /// Puts `new` in the place of `old`, as one change. It may be the same key with another weight.
     pub fn replace_key(
         &mut self,
         old: &PublicKey<C>,
-        new: &PublicKey<C>,
+        new: &(impl Into<Leaf<C>> + Copy),
         now: SystemTime,
     ) -> Result<(), Error> {
-        self.apply(now, |update| update.replace(old, new.bare_leaf()))
+        self.apply(now, |update| update.replace(old, (*new).into()))
     }
 
     /// The error that [`add_keys`](Self::add_keys) would give, without changing anything.
-    pub fn check_add_keys(&self, keys: &[PublicKey<C>]) -> Result<(), Error> {
-        Update::new(&self.storage, self.header).add(keys, PublicKey::bare_leaf)
+    pub fn check_add_keys(&self, keys: &[impl Into<Leaf<C>> + Copy + Sync]) -> Result<(), Error> {
+        Update::new(&self.storage, self.header).add(keys, |&key| key.into())
     }
 
     /// The error that [`remove`](Self::remove) would give, without changing anything.

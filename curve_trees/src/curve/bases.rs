@@ -13,8 +13,14 @@ use super::{NodeCurve, TreeCurve, node_generators};
 /// The label under which a circuit loads a leaf: its secret key, and then its attributes.
 // Leaves have generators of their own, so that no inner node opens as a leaf.
 pub const LEAF_LABEL: &str = "curve_trees/v1/leaf";
+/// The label under which a circuit loads attributes with no key: those of a member of a
+/// [`joint`](crate::joint) proof, or the hidden ones of an [`issuance`](crate::issuance) request.
+pub const ATTRIBUTES_LABEL: &str = "curve_trees/v1/attributes";
+pub(crate) const WEIGHT_LABEL: &str = "curve_trees/v1/weight";
 pub(crate) const NODE_LABEL: &str = "curve_trees/v1/node";
 const OFFSET_LABEL: &str = "curve_trees/v1/offset";
+
+type Cache<C> = Mutex<Option<Generators<C>>>;
 
 #[derive(Debug)]
 pub struct Bases<C: Weierstrass> {
@@ -27,7 +33,9 @@ pub struct Bases<C: Weierstrass> {
     /// `2^j·H` for each bit of a blind.
     pub(crate) doublings: Vec<C>,
     /// As many of `u` as have been needed.
-    node: Mutex<Option<Generators<C>>>,
+    node: Cache<C>,
+    /// Likewise of `u'`, which holds the weights in a node of height 1.
+    weight: Cache<C>,
 }
 
 impl<C: TreeCurve> Bases<C> {
@@ -50,6 +58,7 @@ impl<C: TreeCurve> Bases<C> {
             blinding,
             doublings: to_affine_vartime(&doublings.take(C::BLIND_BITS).collect::<Vec<_>>()),
             node: Mutex::new(None),
+            weight: Mutex::new(None),
         }
     }
 }
@@ -57,16 +66,39 @@ impl<C: TreeCurve> Bases<C> {
 impl<C: NodeCurve> Bases<C> {
     /// At least `width` of `u`, which is about an arity.
     pub(crate) fn node_generators(&self, width: usize) -> Generators<C> {
-        let lock = || self.node.lock().expect("nothing panics under it");
-        let known = lock().clone();
-        // Not under the lock, for the reason in `get`.
-        let wider = match known {
-            Some(known) if known.points().len() >= width => return known,
-            Some(known) => node_generators::extended(known.points(), width),
-            None => node_generators::extended(&[], width),
-        };
-        lock().insert(wider).clone()
+        at_least(width, &self.node, node_generators::extended)
     }
+
+    /// At least `width` of `u'`.
+    pub(crate) fn weight_generators(&self, width: usize) -> Generators<C> {
+        at_least(width, &self.weight, |known, width| {
+            // Doubling keeps a growing node from hashing them all again for each member.
+            let width = width.max(2 * known.len());
+            Generators::new(WEIGHT_LABEL, width).expect("an arity is within the limit")
+        })
+    }
+}
+
+fn at_least<C: NodeCurve>(
+    width: usize,
+    cache: &Cache<C>,
+    extend: fn(&[C], usize) -> Generators<C>,
+) -> Generators<C> {
+    let lock = || cache.lock().expect("nothing panics under it");
+    let known = lock().clone();
+    // Not under the lock, for the reason in `get`.
+    let wider = match known {
+        Some(known) if known.points().len() >= width => return known,
+        Some(known) => extend(known.points(), width),
+        None => extend(&[], width),
+    };
+    lock().insert(wider).clone()
+}
+
+/// `F_i`, for attributes apart from their leaf.
+pub(crate) fn attribute_generators<C: TreeCurve>(attributes: usize) -> Vec<C> {
+    let point = |i| Generators::point(ATTRIBUTES_LABEL, i).expect("there are few attributes");
+    (0..attributes).map(point).collect()
 }
 
 fn leaf_generator<C: TreeCurve>(index: usize) -> C {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use halo2_arith::parallel;
 
-use super::System;
 use super::half::{HalfProver, HalfVerifier, sumcheck, zkfft};
+use super::{System, check_has_no_weights};
 use crate::curve::{Even, Helios, Odd, Secq256k1, Selene};
 use crate::{Error, KeyCurve, KeyKind, Pallas, Secp256k1, Shape, Vesta};
 
@@ -62,6 +62,7 @@ pub(super) type VerifyingKeys<C> = Halves<dyn HalfVerifier<Odd<C>>, dyn HalfVeri
 
 impl<Odd: ?Sized + Send + Sync + 'static, Even: ?Sized + Send + Sync + 'static> Halves<Odd, Even> {
     fn derive(shape: Shape, makers: &Makers) -> Result<Self, Error> {
+        check_has_no_weights(shape)?;
         let (odd, even) = parallel::join(
             || makers.make(shape.arity()),
             || (shape.depth() > 1).then(|| makers.make(shape.arity())),

@@ -16,7 +16,7 @@ use rand_chacha::ChaCha20Rng;
 use super::System;
 use crate::Error;
 use crate::circuit::Level;
-use crate::curve::NodeCurve;
+use crate::curve::{NodeCurve, TreeCurve};
 use crate::hash::Digest;
 use crate::node::Node;
 
@@ -33,7 +33,7 @@ pub(super) trait HalfProver<C: NodeCurve>: Any + Send + Sync {
 }
 
 /// The matching verifying key.
-pub(super) trait HalfVerifier<C: NodeCurve>: Send + Sync {
+pub(super) trait HalfVerifier<C: TreeCurve>: Send + Sync {
     fn accepts(&self, halves: &[Half<'_, C>]) -> Vec<bool>;
 
     fn key_digest(&self) -> [u8; 32];
@@ -42,19 +42,21 @@ pub(super) trait HalfVerifier<C: NodeCurve>: Send + Sync {
 /// Claims, and the bytes that should prove them.
 pub(super) type Half<'a, C> = (Claims<'a, C>, &'a [u8]);
 
-/// That each parent holds a child which, blinded, has the slot in its instance column.
-pub(super) struct Claims<'a, C: NodeCurve> {
+/// That some copies of one circuit hold, each for its own commitments and instances.
+pub(super) struct Claims<'a, C: TreeCurve> {
     digest: &'a Digest,
-    parents: &'a [C],
-    /// For each level, its columns.
+    /// Each circuit's, one after another.
+    commitments: Vec<C>,
+    /// For each circuit, its columns.
     instances: Vec<Vec<Vec<C::Scalar>>>,
 }
 
 impl<'a, C: NodeCurve> Claims<'a, C> {
-    /// The children's slots are in their parents' order: any leaf's, and then the nodes'.
-    pub(super) fn new(
+    /// That each parent holds a child which, blinded, has this slot. The slots are in their parents'
+    /// order: any leaf's, and then the nodes'.
+    pub(super) fn of_levels(
         digest: &'a Digest,
-        parents: &'a [C],
+        parents: &[C],
         leaf: Option<C::Scalar>,
         nodes: Vec<C::Scalar>,
     ) -> Self {
@@ -62,12 +64,53 @@ impl<'a, C: NodeCurve> Claims<'a, C> {
         let of_nodes = nodes
             .into_iter()
             .map(|slot| Level::<C>::instances(slot, false));
-        let instances = of_leaf.into_iter().chain(of_nodes).collect();
         Self {
             digest,
-            parents,
-            instances,
+            commitments: parents.to_vec(),
+            instances: of_leaf.into_iter().chain(of_nodes).collect(),
         }
+    }
+}
+
+impl<'a, C: TreeCurve> Claims<'a, C> {
+    pub(super) fn none(digest: &'a Digest) -> Self {
+        Self {
+            digest,
+            commitments: Vec::new(),
+            instances: Vec::new(),
+        }
+    }
+
+    pub(super) fn push(
+        &mut self,
+        commitments: impl IntoIterator<Item = C>,
+        instances: Vec<Vec<C::Scalar>>,
+    ) {
+        self.commitments.extend(commitments);
+        self.instances.push(instances);
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        self.commitments.extend(other.commitments);
+        self.instances.extend(other.instances);
+    }
+
+    /// The same instances, for a circuit with other vectors.
+    pub(super) fn with_commitments(self, commitments: impl Iterator<Item = C>) -> Self {
+        let commitments = commitments.collect();
+        Self {
+            commitments,
+            ..self
+        }
+    }
+
+    pub(super) fn circuits(&self) -> usize {
+        self.instances.len()
+    }
+
+    /// Cuts up a list that has an item for each commitment. There must be a circuit.
+    pub(super) fn by_circuit<'b, T>(&self, items: &'b [T]) -> Vec<&'b [T]> {
+        items.chunks(items.len() / self.circuits()).collect()
     }
 
     /// Lends the instances in the shape that Halo2 takes.
@@ -77,7 +120,7 @@ impl<'a, C: NodeCurve> Claims<'a, C> {
     }
 
     pub(super) fn commitments(&self) -> Vec<Commitment<C>> {
-        self.parents
+        self.commitments
             .iter()
             .copied()
             .map(Commitment::from_point)

@@ -13,7 +13,7 @@ use zeroize::Zeroizing;
 use super::backend::{ProvingKeys, sum_check_proving_keys, verifying_keys_of, zkfft_proving_keys};
 use super::blinding::Blinded;
 use super::half::Step;
-use super::leaf::LeafProof;
+use super::leaf;
 use super::system::{Version, purpose};
 use super::{Points, Proof, Statement, System, Verifier};
 use crate::attributes::unblinded;
@@ -21,7 +21,10 @@ use crate::curve::{Even, NodeCurve, Odd, TreeCurve, leaf_generators};
 use crate::hash::{Digest, hash, stream};
 use crate::node::{Node, slot_bytes};
 use crate::nullifier::Scope;
-use crate::{Context, Curve, Error, KeyCurve, LeafOpening, Path, SecretKey, Shape, Vesta};
+use crate::sigma::wipe;
+use crate::{
+    Context, Curve, Error, KeyCurve, LeafOpening, Path, PublicKey, SecretKey, Shape, Vesta,
+};
 
 /// The proving keys for every tree of one shape, in one [`System`]. Clones share them.
 #[derive(Clone)]
@@ -47,6 +50,7 @@ pub(super) struct Draft<C: KeyCurve> {
     version: Version,
     root_hint: [u8; 8],
     points: Points<C>,
+    scope: Option<Scope<C>>,
     opening: Opening<C::Scalar>,
 }
 
@@ -161,17 +165,7 @@ impl<C: KeyCurve> Prover<C> {
     ) -> Result<Drafted<C>, Error> {
         let root = path.root();
         root.shape().check_is(self.shape)?;
-        let values = attributes.map_or(&[][..], Opening::values);
-        let (expected, actual) = (self.shape.attributes(), values.len());
-        if expected != actual {
-            return Err(Error::WrongAttributeCount { expected, actual });
-        }
-        let public = key.public_key();
-        let member = attributes.map_or(Ok(public), |attributes| public.plus(attributes))?;
-        if !path.contains(&member) {
-            return Err(Error::NotAMember);
-        }
-        let leaf = member.0;
+        let leaf = leaf_on_path(path, key.public_key(), attributes)?.0;
         let context = context.condensed();
 
         // With the key and the statement mixed in, even a broken `rng` gives away neither the
@@ -190,26 +184,17 @@ impl<C: KeyCurve> Prover<C> {
         let seed = Zeroizing::new(hash(&purpose, parts.into_iter().chain(context.scope)));
 
         let mut witness = Witness::new(path, leaf, &mut stream("blinds", [&seed[..]]));
-        let nullifier = context
-            .scope
-            .map(|scope| Scope::new(scope).nullifier(key))
-            .transpose()?;
-        witness.points.nullifier = nullifier;
+        let scope = context.scope.map(Scope::new);
+        witness.points.nullifier = scope.map(|scope| scope.nullifier(key)).transpose()?;
         let statement = Statement::new(self.system, &root, &witness.points, context);
-        let mut entries = [&[*key.scalar()], values].concat();
-        // Ĉ = leaf + δ·H, and the leaf has r·H of its own.
-        let own_blind = attributes.map_or(C::Scalar::ZERO, Opening::blind);
-        let opening = Opening::with_blind(&entries, own_blind + witness.leaf_blind);
-        // The opening wipes its own copy of the key.
-        entries[0] = C::Scalar::ZERO;
-        std::hint::black_box(&entries);
         let draft = Draft {
             seed,
             statement,
             version: Version::of(self.system, context),
             root_hint: root.hint(),
             points: witness.points,
-            opening,
+            scope,
+            opening: leaf_opening(key, attributes, witness.leaf_blind),
         };
         Ok((draft, witness.odd, witness.even))
     }
@@ -243,10 +228,12 @@ impl<C: KeyCurve> Prover<C> {
     ) -> (Proof<C>, LeafOpening<C>) {
         let seal = draft.statement.seal(&odd, &even);
         let opening = draft.opening;
+        let nullifier = draft.scope.zip(draft.points.nullifier);
+        let equations = leaf::equations(&self.leaf_bases, draft.points.leaf, nullifier);
         let proof = Proof {
             version: draft.version,
             root_hint: draft.root_hint,
-            leaf: LeafProof::new(&seal, &self.leaf_bases, &opening, draft.points.nullifier),
+            leaf: leaf::sign(&seal, &equations, &opening),
             points: draft.points,
             odd,
             even,
@@ -254,6 +241,40 @@ impl<C: KeyCurve> Prover<C> {
         let digest = draft.statement.digest;
         (proof, LeafOpening { opening, digest })
     }
+}
+
+/// The leaf of a key with these attributes, if the path has it.
+pub(super) fn leaf_on_path<C: KeyCurve>(
+    path: &Path<C>,
+    key: PublicKey<C>,
+    attributes: Option<&Opening<C::Scalar>>,
+) -> Result<PublicKey<C>, Error> {
+    let expected = path.root().shape().attributes();
+    let actual = attributes.map_or(0, |attributes| attributes.values().len());
+    if expected != actual {
+        return Err(Error::WrongAttributeCount { expected, actual });
+    }
+    let leaf = attributes.map_or(Ok(key), |attributes| {
+        key.with_blinded_attributes(attributes)
+    })?;
+    path.contains(&leaf)
+        .then_some(leaf)
+        .ok_or(Error::NotAMember)
+}
+
+/// The opening of `Ĉ = leaf + δ·H`, where the leaf has `r·H` of its own.
+pub(super) fn leaf_opening<C: KeyCurve>(
+    key: &SecretKey<C>,
+    attributes: Option<&Opening<C::Scalar>>,
+    blind: C::Scalar,
+) -> Opening<C::Scalar> {
+    let values = attributes.map_or(&[][..], Opening::values);
+    let own_blind = attributes.map_or(C::Scalar::ZERO, Opening::blind);
+    let mut entries = [&[*key.scalar()], values].concat();
+    // The opening wipes its own copy of the key.
+    let opening = Opening::with_blind(&entries, own_blind + blind);
+    wipe(&mut entries);
+    opening
 }
 
 impl<C: KeyCurve> Draft<C> {

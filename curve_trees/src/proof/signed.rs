@@ -1,12 +1,16 @@
 //! The checks of a proof that need no verifying key: its form, its root, and the Σ-protocol that signs it.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use halo2_arith::parallel;
 
 use super::half::half_len;
-use super::leaf::{LeafClaim, check_leaves};
+use super::leaf;
 use super::system::Version;
 use super::{Proof, Statement};
 use crate::curve::{Bases, Even, Odd, leaf_generators};
+use crate::nullifier::Scope;
+use crate::sigma::{self, Claim};
 use crate::{Context, Error, KeyCurve, Root, Shape};
 
 pub(super) const WRONG_SHAPE: &str = "the proof is for a tree of another shape";
@@ -50,34 +54,26 @@ pub(super) fn signed_statements<C: KeyCurve>(
     leaf_bases: &[C],
     proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
 ) -> Vec<Result<Statement<C>, Error>> {
+    let names = BTreeSet::from_iter(proofs.iter().filter_map(|(_, context, _)| context.scope));
+    let scopes = parallel::map(&Vec::from_iter(names), |&name| {
+        (name, Scope::<C>::new(name))
+    });
+    let scopes = BTreeMap::from_iter(scopes);
     let read = parallel::map(proofs, |&(root, context, proof)| {
         let statement = statement(shape, root, context, proof)?;
-        let claim = LeafClaim {
+        let scope = context.scope.map(|name| scopes[name]);
+        let claim = Claim {
             proof: &proof.leaf,
             seal: statement.seal(&proof.odd, &proof.even),
-            leaf: statement.leaf(),
-            nullifier: context.scope.zip(proof.points.nullifier),
+            equations: leaf::equations(
+                leaf_bases,
+                statement.leaf(),
+                scope.zip(proof.points.nullifier),
+            ),
         };
         Ok((statement, claim))
     });
-    let mut claims = Vec::new();
-    let mut set_aside = |(statement, claim)| {
-        claims.push(claim);
-        statement
-    };
-    let statements: Vec<_> = read
-        .into_iter()
-        .map(|read: Result<_, Error>| read.map(&mut set_aside))
-        .collect();
-    let mut is_signed = check_leaves(leaf_bases, &claims).into_iter();
-    let mut signed = |statement| match is_signed.next() {
-        Some(true) => Ok(statement),
-        _ => Err(Error::InvalidProof(WRONG_STATEMENT)),
-    };
-    statements
-        .into_iter()
-        .map(|statement| statement.and_then(&mut signed))
-        .collect()
+    sigma::keep_signed(read, || Error::InvalidProof(WRONG_STATEMENT))
 }
 
 /// What a proof claims, if it is of the right form.
@@ -89,7 +85,9 @@ fn statement<C: KeyCurve>(
 ) -> Result<Statement<C>, Error> {
     root.shape().check_is(shape)?;
     let refuse = |cause| Err(Error::InvalidProof(cause));
-    if (proof.points.len(), proof.leaf.attributes()) != (shape.depth(), shape.attributes()) {
+    if (proof.points.len(), proof.attributes()) != (shape.depth(), shape.attributes())
+        || shape.has_weights()
+    {
         return refuse(WRONG_SHAPE);
     }
     let context = match proof.version {
@@ -107,6 +105,6 @@ fn statement<C: KeyCurve>(
 }
 
 /// The slot of −Δ is computed as 0. On Ed25519 that is an x, and a chain can lead to it from an empty slot.
-fn has_no_slot<C: KeyCurve>(leaf: C) -> bool {
+pub(super) fn has_no_slot<C: KeyCurve>(leaf: C) -> bool {
     leaf == -Bases::<C>::get().offset
 }

@@ -25,7 +25,10 @@ impl fmt::Display for System {
     }
 }
 
-/// The version of a proof's format. All have the same fields.
+/// The version of a joint proof's format.
+pub(super) const JOINT_VERSION: u8 = 4;
+
+/// The version of an ordinary proof's format. All have the same fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Version {
     /// zkFFT, which binds the whole message, however long.

@@ -29,6 +29,8 @@ use super::*;
 use crate::circuit::{Config, Level};
 use crate::curve::{Bases, NodeCurve, TreeCurve, leaf_generators, slot};
 use crate::node::Node;
+use crate::nullifier::Scope;
+use crate::sigma;
 use crate::testing::{key, members, rng, tree};
 use crate::{Curve, Pallas, Path, PublicKey, SecretKey, Tree};
 
@@ -112,24 +114,31 @@ fn unchecked_sum_check<C: NodeCurve>(
     openings: &[&[Opening<C::Scalar>]],
 ) -> Option<Vec<u8>> {
     let pk = (half as &dyn Any).downcast_ref()?;
-    let (parents, mut writer) = (
-        claims.commitments(),
-        claims.start::<Ours, _>(ProofWriter::new()),
-    );
-    let parents = singly(&parents);
+    Some(unchecked_copies(pk, claims, levels, openings))
+}
+
+pub(super) fn unchecked_copies<C: TreeCurve>(
+    pk: &sumcheck::ProvingKey<C>,
+    claims: &Claims<'_, C>,
+    circuits: &[impl Circuit<C::Scalar>],
+    openings: &[&[Opening<C::Scalar>]],
+) -> Vec<u8> {
+    let mut writer = claims.start::<Ours, _>(ProofWriter::new());
+    let commitments = claims.commitments();
+    let commitments = claims.by_circuit(&commitments);
     let written = claims.with_instances(|instances| {
         sumcheck::create_proof_unchecked(
             pk,
-            levels,
+            circuits,
             instances,
             openings,
-            &parents,
+            &commitments,
             rng(5),
             &mut writer,
         )
     });
     written.unwrap();
-    Some(writer.finalize())
+    writer.finalize()
 }
 
 fn unchecked_half<C: Curve + NodeCurve>(
@@ -242,9 +251,12 @@ fn sign<C: KeyCurve>(
     key: &SecretKey<C>,
     blind: C::Scalar,
     nullifier: Option<C>,
-) -> LeafProof<C> {
+) -> Sigma<C> {
     let opening = Opening::with_blind(&[*key.scalar()], blind);
-    LeafProof::new(seal, &leaf_generators(0), &opening, nullifier)
+    // Only the bases of the secrets matter to a prover.
+    let nullifier = nullifier.map(|nullifier| (Scope::new(b""), nullifier));
+    let equations = leaf::equations(&leaf_generators(0), C::identity(), nullifier);
+    leaf::sign(seal, &equations, &opening)
 }
 
 impl<C: NodeCurve> dyn HalfVerifier<C> {

@@ -15,7 +15,7 @@ use crate::hash::{Digest, hash};
 use crate::{Context, Curve, Error, KeyCurve, Nullifier, Root, Shape, Vesta, attributes};
 
 /// A batch is checked in parts of about these many levels, each of which holds some 25 kB meanwhile.
-const LEVELS_AT_ONCE: usize = 1024;
+pub(super) const LEVELS_AT_ONCE: usize = 1024;
 
 const SYSTEMS: [System; 2] = [System::SumCheck, System::ZkFft];
 

@@ -123,7 +123,8 @@ fn is_true<C: NodeCurve>(
     slot: &Slot,
     generators: &Generators<C>,
 ) -> bool {
-    let node = Node::new(&stored.slots, generators);
+    let node =
+        Node::new(&stored.slots, generators).and_then(|node| node.with_weights(&stored.weights));
     node.is_ok_and(|node| {
         GroupEncoding::to_bytes(&node.point) == stored.point && node.slot() == *slot
     })

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::encoding::{Decoder, Encoder, split_point};
 use crate::hash::hash;
-use crate::node::{Slot, StoredNode};
+use crate::node::{Slot, StoredNode, weight_bytes, weights_from};
 use crate::storage::{Change, Storage};
 use crate::{Error, KeyCurve, Kind, Root, Shape};
 
@@ -39,7 +39,7 @@ impl<C: KeyCurve> Header<C> {
     }
 
     pub(super) fn change(&self) -> Change {
-        let mut encoder = Encoder::new::<C>(Kind::Tree);
+        let mut encoder = Encoder::for_shape::<C>(Kind::Tree, self.root.shape());
         self.root.write(&mut encoder);
         for number in [self.members, self.end, self.changes] {
             encoder.put(&number.to_le_bytes());
@@ -81,7 +81,12 @@ pub(super) fn node_change(
         true => (node_key(height, position), None),
         false => sealed(
             node_key(height, position),
-            [node.point.as_ref(), node.slots.as_flattened()].concat(),
+            [
+                node.point.as_ref(),
+                node.slots.as_flattened(),
+                &weight_bytes(&node.weights),
+            ]
+            .concat(),
         ),
     }
 }
@@ -163,13 +168,18 @@ impl<'a, C: KeyCurve> Records<'a, C> {
         };
         let mut rest = &bytes[..];
         let point = split_point::<C>(&mut rest).ok_or_else(damaged)?;
-        match rest.as_chunks() {
-            (slots, []) if slots.len() <= shape.arity() => Ok(Some(StoredNode {
-                point,
-                slots: slots.into(),
-            })),
-            _ => Err(damaged()),
+        let has_weights = shape.has_weights() && height == 1;
+        let child_len = size_of::<Slot>() + usize::from(has_weights) * size_of::<u64>();
+        let children = rest.len() / child_len;
+        if children > shape.arity() || rest.len() != children * child_len {
+            return Err(damaged());
         }
+        let (slots, weights) = rest.split_at(children * size_of::<Slot>());
+        Ok(Some(StoredNode {
+            point,
+            slots: slots.as_chunks().0.into(),
+            weights: weights_from(weights),
+        }))
     }
 
     pub(super) fn position(&self, leaf: &Slot) -> Result<Option<u64>, Error> {

@@ -24,6 +24,8 @@ pub(super) struct Update<'a, C: KeyCurve> {
     /// The leaves that come, in the order of their slots, with their places.
     added: Vec<(Slot, u64)>,
     removed: Vec<(Slot, u64)>,
+    /// Each place that changes and its new weight, if the tree has weights.
+    weights: Vec<(u64, u64)>,
     free_places: Vec<Change>,
 }
 
@@ -35,6 +37,7 @@ impl<'a, C: KeyCurve> Update<'a, C> {
             after: header,
             added: Vec::new(),
             removed: Vec::new(),
+            weights: Vec::new(),
             free_places: Vec::new(),
         }
     }
@@ -65,10 +68,13 @@ impl<'a, C: KeyCurve> Update<'a, C> {
                 .push(records::free_place_change(depth, None));
         }
         for (_, place) in &mut self.added {
-            *place = reused
-                .get(*place as usize)
-                .copied()
-                .unwrap_or_else(|| self.before.end + (*place - free));
+            let index = *place;
+            let unused = || self.before.end + (index - free);
+            *place = reused.get(index as usize).copied().unwrap_or_else(unused);
+            if self.before.root.shape().has_weights() {
+                let weight = leaf(&members[index as usize]).weight;
+                self.weights.extend(weight.map(|weight| (*place, weight)));
+            }
         }
         self.after.members = total as u64;
         self.after.end = self.before.end.max(self.after.members);
@@ -77,6 +83,9 @@ impl<'a, C: KeyCurve> Update<'a, C> {
 
     pub(super) fn remove(&mut self, members: &[PublicKey<C>]) -> Result<(), Error> {
         self.find(members)?;
+        if self.before.root.shape().has_weights() {
+            self.weights = self.removed.iter().map(|&(_, place)| (place, 0)).collect();
+        }
         // The first goes on top, so that the same list comes back to the same places.
         let stack = self.removed.iter().rev().zip(self.before.free_places()..);
         self.free_places = stack
@@ -92,8 +101,17 @@ impl<'a, C: KeyCurve> Update<'a, C> {
 
     pub(super) fn replace(&mut self, old: &PublicKey<C>, new: Leaf<C>) -> Result<(), Error> {
         self.find(&[*old])?;
-        self.added = self.newcomers(&[new], Leaf::clone)?;
-        self.added[0].1 = self.removed[0].1;
+        self.added = match self.newcomers(&[new], Leaf::clone) {
+            // Only the weight changes.
+            Err(Error::AlreadyAMember { .. }) if new.weight.is_some() && new.point == old.0 => {
+                self.removed.clone()
+            }
+            other => other?,
+        };
+        let place = self.removed[0].1;
+        self.added[0].1 = place;
+        self.weights
+            .extend(new.weight.map(|weight| (place, weight)));
         Ok(())
     }
 
@@ -103,17 +121,8 @@ impl<'a, C: KeyCurve> Update<'a, C> {
         members: &[M],
         leaf: fn(&M) -> Leaf<C>,
     ) -> Result<Vec<(Slot, u64)>, Error> {
-        let expected = self.before.root.shape().attributes();
-        if let Some(leaf) = members
-            .iter()
-            .map(leaf)
-            .find(|leaf| leaf.attributes != expected)
-        {
-            return Err(Error::WrongAttributeCount {
-                expected,
-                actual: leaf.attributes,
-            });
-        }
+        let shape = self.before.root.shape();
+        (members.iter()).try_for_each(|member| leaf(member).check_fits(shape))?;
         let leaves = distinct_slots(members.len(), &|i| leaf(&members[i]).point)?;
         let mut enrolled = Vec::new();
         for (leaf, index) in leaves.iter().filter(|_| self.before.members > 0) {
@@ -165,6 +174,7 @@ impl<'a, C: KeyCurve> Update<'a, C> {
             return Err(damaged());
         }
 
+        self.weights.sort_unstable();
         let mut levels = Vec::new();
         for height in 1..=shape.depth() {
             let nodes;
@@ -177,6 +187,9 @@ impl<'a, C: KeyCurve> Update<'a, C> {
         let old_root = now.map(|now| records::old_root_change(&self.before, now));
         self.after.changes += u64::from(old_root.is_some());
 
+        if self.removed == self.added {
+            self.removed.clear();
+        }
         let added = self
             .added
             .into_iter()
@@ -220,12 +233,29 @@ impl<'a, C: KeyCurve> Update<'a, C> {
         }
         if height == 1 {
             self.check_leaves(&nodes, children)?;
+            self.reweigh(&mut nodes)?;
         }
         let slots = match height % 2 {
             1 => edit_nodes::<Odd<C>>(arity, &mut nodes, &families),
             _ => edit_nodes::<Even<C>>(arity, &mut nodes, &families),
         };
         Ok((nodes, slots.ok_or_else(damaged)?))
+    }
+
+    /// The weights are for the same places as the leaves' edits, and so have the same parents.
+    fn reweigh(&self, parents: &mut Level<C>) -> Result<(), Error> {
+        let arity = self.before.root.shape().arity() as u64;
+        let families = self.weights.chunk_by(|a, b| a.0 / arity == b.0 / arity);
+        let mut jobs: Vec<_> = (parents.iter_mut().zip(families))
+            .map(|((_, node), family)| (node, family, None))
+            .collect();
+        parallel::for_each_chunk(&mut jobs, 1, |_, job| {
+            let (node, family, result) = &mut job[0];
+            *result = node.reweigh::<Odd<C>>(arity, family);
+        });
+        jobs.into_iter()
+            .try_for_each(|job| job.2)
+            .ok_or_else(damaged)
     }
 
     /// The index and the free list must agree with the nodes, or a member would be overwritten.

@@ -62,7 +62,7 @@ fn a_set_has_one_root_whatever_its_order_and_repeats() {
         let shuffled = [3, 0, 4, 3, 1, 2, 0].map(|i| members[i]);
         assert_eq!(Tree::of_set(&shuffled).unwrap().root(), tree.root());
         assert_ne!(Tree::of_set(&members[1..]).unwrap().root(), tree.root());
-        assert!(Tree::<C>::of_set(&[]).unwrap().is_empty());
+        assert!(Tree::of_set(&[] as &[PublicKey<C>]).unwrap().is_empty());
     }
     check::<Vesta>();
     check::<Secp256k1>();

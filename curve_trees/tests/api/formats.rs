@@ -171,12 +171,14 @@ fn another_kind_curve_or_version_is_called_what_it_is() {
         message(text("pallas/root.txt").parse::<Root>()),
         "not a valid root: it is for leaves on Pallas, not Vesta"
     );
-    proof[6] = 4;
-    assert!(message(Proof::<Vesta>::from_bytes(&proof)).contains("format version 4"));
+    proof[6] = 5;
+    assert!(message(Proof::<Vesta>::from_bytes(&proof)).contains("format version 5"));
     // Each kind has versions of its own.
     let mut path = bytes("vesta/path.hex");
-    path[6] = 2;
-    assert!(message(Path::<Vesta>::from_bytes(&path)).ends_with("version 2, and only 1 is known"));
+    path[6] = 3;
+    assert!(
+        message(Path::<Vesta>::from_bytes(&path)).ends_with("version 3, and only 1 to 2 are known")
+    );
     assert_eq!(
         message(Path::<Vesta>::from_bytes(b"")),
         "not a valid path: it is empty"

@@ -6,7 +6,9 @@ mod database;
 mod existing_keys;
 mod formats;
 mod frozen;
+mod joint;
 mod proofs;
+mod weights;
 
 use curve_trees::{Curve, SecretKey, Shape, Tree};
 use rand_chacha::ChaCha8Rng;

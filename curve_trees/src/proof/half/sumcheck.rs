@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use halo2_proofs::plonk::Circuit;
 use halo2_proofs::sumcheck::{
-    self, Batch, Ours, ProofReader, ProofWriter, ProvingKey, Sizes, VerifyingKey,
+    self, Batch, Opening, Ours, ProofReader, ProofWriter, ProvingKey, Sizes, VerifyingKey,
 };
 use rand_chacha::ChaCha20Rng;
 
-use super::{Claims, Half, HalfProver, HalfVerifier, Step, singly, verdicts};
+use super::{Claims, Half, HalfProver, HalfVerifier, Step, verdicts};
 use crate::Error;
 use crate::circuit::Level;
-use crate::curve::{Bases, NodeCurve};
+use crate::curve::{Bases, NodeCurve, TreeCurve};
 
 pub(in crate::proof) fn prover<C: NodeCurve>(
     arity: usize,
@@ -48,6 +49,30 @@ pub(super) fn proof_len<C: NodeCurve>(arity: usize, levels: usize) -> usize {
     sizes.proof_len::<C>(levels)
 }
 
+/// `openings` has each circuit's, one after another.
+pub(in crate::proof) fn prove_copies<C: TreeCurve>(
+    key: &ProvingKey<C>,
+    claims: &Claims<'_, C>,
+    circuits: &[impl Circuit<C::Scalar>],
+    openings: &[Opening<C::Scalar>],
+    rng: ChaCha20Rng,
+) -> Result<Vec<u8>, Error> {
+    let mut transcript = claims.start::<Ours, _>(ProofWriter::new());
+    let commitments = claims.commitments();
+    claims.with_instances(|instances| {
+        sumcheck::create_proof_about(
+            key,
+            circuits,
+            instances,
+            &claims.by_circuit(openings),
+            &claims.by_circuit(&commitments),
+            rng,
+            &mut transcript,
+        )
+    })?;
+    Ok(transcript.finalize())
+}
+
 impl<C: NodeCurve> HalfProver<C> for ProvingKey<C> {
     fn prove(
         &self,
@@ -56,20 +81,7 @@ impl<C: NodeCurve> HalfProver<C> for ProvingKey<C> {
         rng: ChaCha20Rng,
     ) -> Result<Vec<u8>, Error> {
         let (levels, openings) = Step::split(steps);
-        let mut transcript = claims.start::<Ours, _>(ProofWriter::new());
-        let parents = claims.commitments();
-        claims.with_instances(|instances| {
-            sumcheck::create_proof_about(
-                self,
-                &levels,
-                instances,
-                &singly(&openings),
-                &singly(&parents),
-                rng,
-                &mut transcript,
-            )
-        })?;
-        Ok(transcript.finalize())
+        prove_copies(self, claims, &levels, &openings, rng)
     }
 
     fn verifier(&self) -> Arc<dyn HalfVerifier<C>> {
@@ -77,14 +89,20 @@ impl<C: NodeCurve> HalfProver<C> for ProvingKey<C> {
     }
 }
 
-impl<C: NodeCurve> HalfVerifier<C> for VerifyingKey<C> {
+impl<C: TreeCurve> HalfVerifier<C> for VerifyingKey<C> {
     fn accepts(&self, halves: &[Half<'_, C>]) -> Vec<bool> {
         let mut batch = Batch::new();
         for (claims, proof) in halves {
-            let parents = claims.commitments();
-            let transcript = claims.start::<Ours, _>(ProofReader::new(self, parents.len(), proof));
+            let commitments = claims.commitments();
+            let transcript =
+                claims.start::<Ours, _>(ProofReader::new(self, claims.circuits(), proof));
             claims.with_instances(|instances| {
-                batch.push(self, instances, &singly(&parents), transcript)
+                batch.push(
+                    self,
+                    instances,
+                    &claims.by_circuit(&commitments),
+                    transcript,
+                )
             });
         }
         verdicts(halves.len(), batch.verify())

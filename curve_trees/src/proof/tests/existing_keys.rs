@@ -8,7 +8,6 @@ use halo2_arith::Weierstrass;
 
 use super::*;
 use crate::curve::{Even, LeafCurve, Odd, TreeCurve, element_bytes, x};
-use crate::nullifier::Scope;
 use crate::{Ed25519, Secp256k1};
 
 const SCOPE: &[u8] = b"poll";

@@ -2,7 +2,6 @@
 
 use super::super::signed::{NO_NULLIFIER, NO_SCOPE};
 use super::*;
-use crate::nullifier::Scope;
 
 const SCOPE: &[u8] = b"poll";
 
@@ -61,28 +60,23 @@ fn a_nullifier_solved_for_after_the_challenge_fails() {
         let seal = Statement::new(s.system, &s.tree.root(), &proof.points, poll())
             .seal(&proof.odd, &proof.even);
         let (bases, second_mask) = (Bases::<Vesta>::get(), scope.point);
-        let e = leaf::challenge(
-            &seal,
-            (bases.key + bases.blinding).into(),
-            Some(second_mask),
-        );
+        let e = sigma::challenge(&seal, &[(bases.key + bases.blinding).into(), second_mask]);
         let responses = [*key::<Vesta>(MEMBER).scalar(), s.witness(MEMBER).leaf_blind]
             .map(|secret| Fp::ONE + e * secret);
         let forged = ((scope.point * e + second_mask)
             * (responses[0] + e * scope.shift).invert().unwrap())
         .into();
-        proof.leaf = LeafProof {
+        proof.leaf = Sigma {
             challenge: e,
             responses: responses.into(),
         };
         proof.points.nullifier = Some(forged);
-        let claim = leaf::LeafClaim {
+        let claim = sigma::Claim {
             proof: &proof.leaf,
             seal,
-            leaf: proof.points.leaf,
-            nullifier: Some((SCOPE, forged)),
+            equations: leaf::equations(&[bases.key], proof.points.leaf, Some((scope, forged))),
         };
-        assert_eq!(leaf::check_leaves(&[bases.key], &[claim]), [true]);
+        assert_eq!(sigma::check(&[claim]), [true]);
         assert_eq!(s.verdict_in(poll(), &proof), Some(WRONG_STATEMENT));
     }
 }

@@ -142,7 +142,7 @@ fn a_challenge_that_ignores_the_mask_fails() {
         let statement = Statement::new(s.system, &s.tree.root(), &proof.points, MESSAGE.into());
         let seal = statement.seal(&proof.odd, &proof.even);
         for mask in [Vesta::default(), statement.leaf()] {
-            proof.leaf.challenge = leaf::challenge(&seal, mask, None);
+            proof.leaf.challenge = sigma::challenge(&seal, &[mask]);
             assert_eq!(s.verdict(&proof), Some(WRONG_STATEMENT));
         }
     }
