@@ -91,7 +91,7 @@ fn main() -> Result<(), Failure> {
             &params,
             &pk,
             &[circuit],
-            &[&[]],
+            &[&[&[]]],
             &[&openings],
             rand::rng(),
             &mut writer,
@@ -109,7 +109,7 @@ fn main() -> Result<(), Failure> {
             &params,
             pk.get_vk(),
             strategy,
-            &[&[]],
+            &[&[&[]]],
             &[&[verified.commitment(), commitment]],
             &mut reader,
         )?;

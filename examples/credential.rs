@@ -1,144 +1,94 @@
-//! A credential: "I am enrolled, and was born before 2008", and nothing else.
+//! A credential: "I am enrolled, and was born before 2008", and nothing else. The issuer certifies a year
+//! of birth and a country, and two incomes that it never sees.
 //!
 //! Run it with `cargo run --release --example credential`.
 
-#[path = "support/less_than.rs"]
-mod less_than;
-
-use curve_trees::{LEAF_LABEL, Leaf, Opening, Proof, Prover, SecretKey, Shape, Tree};
-use halo2_proofs::circuit::{Layouter, Region, SimpleFloorPlanner, Value};
-use halo2_proofs::committed::{self, CommittedColumn};
+use curve_trees::issuance::Request;
+use curve_trees::joint::{Prover, Signer, Terms};
+use curve_trees::{ATTRIBUTES_LABEL, Condition, SecretKey, Shape, Tree, Vesta};
+use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
 use halo2_proofs::pasta::Fp;
-use halo2_proofs::plonk::{Circuit, Column, ConstraintSystem, Error, Instance, SingleVerifier};
-use halo2_proofs::poly::commitment::Params;
-use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite};
-use less_than::LessThan;
+use halo2_proofs::plonk::{Circuit, ConstraintSystem, Error};
+use halo2_proofs::sumcheck::{self, ProofReader, ProofWriter};
+use halo2_vc_gadgets::Gadgets;
 
 type Failure = Box<dyn std::error::Error>;
 
-/// The leaf is a key, a year of birth and a country. The year is below the public input.
-#[derive(Default)]
-struct BornBefore([Value<Fp>; 3]);
+/// The hidden attributes come first: two incomes. The issuer's follow.
+const BORN: usize = 2;
 
-impl Circuit<Fp> for BornBefore {
-    type Config = (CommittedColumn, LessThan, Column<Instance>);
+/// Two hidden incomes add up to less than the public input.
+#[derive(Default)]
+struct LowIncome([Value<Fp>; 2]);
+
+impl Circuit<Fp> for LowIncome {
+    type Config = Gadgets;
     type FloorPlanner = SimpleFloorPlanner;
 
     fn without_witnesses(&self) -> Self {
         Self::default()
     }
 
-    fn configure(meta: &mut ConstraintSystem<Fp>) -> Self::Config {
-        let (advice, public) = (meta.advice_column(), meta.instance_column());
-        meta.enable_equality(public);
-        (
-            CommittedColumn::configure(meta, advice),
-            LessThan::configure(meta, advice),
-            public,
-        )
+    fn configure(meta: &mut ConstraintSystem<Fp>) -> Gadgets {
+        Gadgets::configure(meta)
     }
 
-    fn synthesize(
-        &self,
-        (column, less_than, public): Self::Config,
-        mut layouter: impl Layouter<Fp>,
-    ) -> Result<(), Error> {
-        let load = |mut region: Region<'_, Fp>| {
-            let leaf = column.load(&mut region, 0, LEAF_LABEL, &self.0)?;
-            let limit =
-                region.assign_advice_from_instance(|| "limit", public, 0, column.column(), 3)?;
-            Ok((leaf, limit))
-        };
-        let (leaf, limit) = layouter.assign_region(|| "inputs", load)?;
-        less_than.require(&mut layouter, &leaf[1], &limit)
+    fn synthesize(&self, gadgets: Gadgets, mut layouter: impl Layouter<Fp>) -> Result<(), Error> {
+        let incomes = gadgets.load(&mut layouter, ATTRIBUTES_LABEL, &self.0)?;
+        let wages = gadgets.range(&mut layouter, &incomes[0], 32)?;
+        let pension = gadgets.range(&mut layouter, &incomes[1], 32)?;
+        let total = gadgets.sum(&mut layouter, &[wages, pension])?;
+        let limit = gadgets.public(&mut layouter, 0)?;
+        let limit = gadgets.range(&mut layouter, &limit, 32)?;
+        gadgets.less_than(&mut layouter, &total, &limit)
     }
 }
 
 fn main() -> Result<(), Failure> {
-    // The issuer checks each applicant's papers, and that the key hides no attributes of its own.
-    // Each holder keeps the opening, whose blind stops others from guessing the attributes.
-    let holders = [1990, 2008, 2007].map(|year| {
-        let attributes = Opening::new(&[year, 44].map(Fp::from), rand::rng());
-        (SecretKey::generate(rand::rng()), attributes)
-    });
-    let mut leaves = Vec::new();
-    for (i, (key, attributes)) in holders.iter().enumerate() {
-        let challenge = format!("town hall, application {i}");
-        let possession = key.prove_possession(challenge.as_bytes());
-        leaves.push(Leaf::issue_blinded(
-            &key.public_key(),
-            &possession,
-            challenge.as_bytes(),
-            attributes,
-        )?);
-    }
-    let shape = Shape::for_capacity(10_000)?.with_attributes(2)?;
-    let (tree, prover) = (Tree::new(shape, &leaves)?, Prover::new(shape)?);
+    let vk = sumcheck::keygen_vk::<Vesta>(&LowIncome::default())?;
+    let pk = sumcheck::keygen_pk(vk.clone(), &LowIncome::default())?;
+    let limit: &[&[&[Fp]]] = &[&[&[Fp::from(30_000)]]];
+    let challenge = b"town hall, application 7";
 
-    let blank = BornBefore::default();
-    let params = Params::new(committed::minimum_k(&blank)?);
-    let pk = committed::keygen_pk(&params, committed::keygen_vk(&params, &blank)?, &blank)?;
-    let (limit, message) = ([Fp::from(2008)], "door 4, ticket 117");
+    // The member asks, and attaches a proof that the hidden incomes are low.
+    let key = SecretKey::generate(rand::rng());
+    let incomes = [21_000, 4_000].map(Fp::from);
+    let (mut request, hidden) = Request::new(&key, &incomes, challenge, &[], rand::rng())?;
+    let circuit = [LowIncome(incomes.map(Value::known))];
+    let mut writer = ProofWriter::new().with_context(&hidden.context());
+    sumcheck::create_proof(
+        &pk,
+        &circuit,
+        limit,
+        &[hidden.openings()],
+        rand::rng(),
+        &mut writer,
+    )?;
+    request.attach(writer.finalize())?;
 
-    let show = |(key, attributes): &(SecretKey, Opening<Fp>)| {
-        let path = tree.path(&key.public_key().with_blinded_attributes(attributes)?)?;
-        let (membership, leaf) =
-            prover.prove_with_blinded_attributes(&path, key, attributes, message, rand::rng())?;
-        let circuit = BornBefore(std::array::from_fn(|i| {
-            Value::known(leaf.opening().values()[i])
-        }));
-        let (openings, mut writer) = (
-            [leaf.opening().clone()],
-            leaf.bind(Blake2bWrite::init(Vec::new()))?,
-        );
-        committed::create_proof(
-            &params,
-            &pk,
-            &[circuit],
-            &[&[&limit]],
-            &[&openings],
-            rand::rng(),
-            &mut writer,
-        )?;
-        Ok::<_, Failure>((membership, writer.finalize()))
-    };
-    let check = |membership: &Proof, age: &[u8]| {
-        let verified = prover
-            .verifier()
-            .verify(&tree.root(), message, membership)?;
-        let (strategy, mut reader) = (
-            SingleVerifier::new(&params),
-            verified.bind(Blake2bRead::init(age))?,
-        );
-        committed::verify_proof(
-            &params,
-            pk.get_vk(),
-            strategy,
-            &[&[&limit]],
-            &[&[verified.commitment()]],
-            &mut reader,
-        )?;
-        Ok::<_, Failure>(())
-    };
+    // The issuer checks both, and adds the year and the country from the applicant's papers.
+    let applicant = request.verify(challenge, &[])?;
+    let mut reader =
+        ProofReader::new(&vk, 1, applicant.attachment()).with_context(&applicant.context());
+    sumcheck::verify_proof(&vk, limit, &[&[applicant.commitment()]], &mut reader)?;
+    let (leaf, grant) = applicant.issue(&[1990, 44].map(Fp::from), rand::rng())?;
+    let shape = Shape::for_capacity(10_000)?.with_attributes(4)?;
+    let tree = Tree::with_keys(shape, &[leaf])?;
 
-    for holder in [&holders[0], &holders[2]] {
-        let (membership, age) = show(holder)?;
-        check(&membership, &age)?;
-    }
-    println!("Two holders are enrolled and born before 2008. The door learns nothing more.");
+    // At a door, a simple condition needs no circuit.
+    let attributes = grant.open(&key)?;
+    let path = tree.path(&key.public_key().with_blinded_attributes(&attributes)?)?;
+    let signers = [Signer::new(&path, &key).with_attributes(&attributes)];
+    let born_by = |year| Terms::default().with_condition(Condition::at_most(BORN, year));
+    let (prover, ticket) = (Prover::new(shape)?, "door 4, ticket 117");
+    let proof = prover.prove(&signers, ticket, &born_by(2007), rand::rng())?;
+    prover
+        .verifier()
+        .verify(&tree.root(), ticket, &born_by(2007), &proof)?;
+    println!("The holder is enrolled and was born before 2008. The door learns nothing more.");
 
-    let (key, attributes) = &holders[1];
-    println!(
-        "The one born in 2008 tries: {}.",
-        show(&holders[1]).unwrap_err()
-    );
-    let path = tree.path(&key.public_key().with_blinded_attributes(attributes)?)?;
-    let (membership, _) =
-        prover.prove_with_blinded_attributes(&path, key, attributes, message, rand::rng())?;
-    println!(
-        "With a friend's proof of age: {}.",
-        check(&membership, &show(&holders[0])?.1).unwrap_err()
-    );
+    let refusal = prover.prove(&signers, ticket, &born_by(1959), rand::rng());
+    println!("At the pensioners' door: {}.", refusal.unwrap_err());
     Ok(())
 }
 

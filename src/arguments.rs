@@ -1,5 +1,8 @@
 //! The command line.
 
+mod attributes;
+mod terms;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,6 +13,9 @@ use ctree_readers::{MemberList, find_secret};
 use curve_trees::{Error, KeyKind, System};
 
 use crate::report::{Failure, shown, use_json};
+pub(crate) use attributes::{Ask, AttributesCommand, Issue};
+pub(crate) use terms::parse_u64;
+use terms::{TermsOptions, parse_quota};
 
 const AFTER_HELP: &str = "\
 With SSH, Nostr or Bitcoin keys:
@@ -25,7 +31,7 @@ With new keys and a tree:
   ctree prove --tree group.tree --key bob.key --message hello --out hello.proof
   ctree verify --root \"$(ctree tree root group.tree)\" --message hello hello.proof
 
-Exit status: 0 success, 1 an invalid or spent proof or a non-member, 2 bad usage or input.";
+Exit status: 0 success, 1 an invalid or spent proof or a false claim, 2 bad usage or input.";
 
 /// Prove that you are on a list of keys, without saying which is yours.
 #[derive(Parser)]
@@ -89,9 +95,12 @@ pub(crate) enum Command {
     /// Make, change and inspect trees of members
     #[command(subcommand)]
     Tree(TreeCommand),
-    /// Prove that a key belongs to a member of a list or a tree
+    /// Ask for attributes, issue them and show them
+    #[command(subcommand)]
+    Attributes(AttributesCommand),
+    /// Prove that some keys belong to members of a list or a tree
     #[command(
-        after_help = "Examples:\n  ctree prove --members team.keys --key ~/.ssh/id_ed25519 --message-file report.pdf --armor --out report.sig\n  ctree prove --path my.path --key my.key --scope poll-7 --message yes --out vote.proof"
+        after_help = "Examples:\n  ctree prove --members team.keys --key ~/.ssh/id_ed25519 --message-file report.pdf --armor --out report.sig\n  ctree prove --path my.path --key my.key --scope poll-7 --message yes --out vote.proof\n  ctree prove --tree coins.tree --key a.key --key b.key --at-least 500 --out reserves.proof\n  ctree prove --tree group.tree --key my.key --scope \"api, 14:00\" --uses 5 --use 3 --out call.proof"
     )]
     Prove(Prove),
     /// Check proofs in batches, and print a line for each
@@ -165,6 +174,15 @@ pub(crate) struct Create {
     /// The levels above the members, from 1 to 64
     #[arg(long, value_name = "D", requires = "arity")]
     pub(crate) depth: Option<usize>,
+    /// Start empty, for members who get this many attributes from `ctree attributes issue`
+    #[arg(
+        long,
+        value_name = "COUNT",
+        default_value_t = 0,
+        conflicts_with = "members"
+    )]
+    #[arg(hide_default_value = true)]
+    pub(crate) attributes: usize,
     /// Replace TREE if it exists
     #[arg(long)]
     pub(crate) force: bool,
@@ -189,6 +207,9 @@ pub(crate) struct ListFlags {
     /// Leave out the list's keys of other kinds, such as RSA, and say how many remain
     #[arg(long, requires = "members")]
     pub(crate) skip_others: bool,
+    /// The name of the list's column that has each member's public weight
+    #[arg(long, value_name = "COLUMN")]
+    pub(crate) weights: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -251,16 +272,28 @@ pub(crate) struct StatementOptions {
 #[derive(Args)]
 #[command(mut_arg("keys", |keys| keys.conflicts_with_all(["tree", "path"])))]
 #[command(mut_arg("skip_others", |skip| skip.conflicts_with_all(["tree", "path"])))]
+#[command(mut_arg("weights", |weights| weights.conflicts_with_all(["tree", "path"])))]
+#[command(mut_arg("uses", |uses| uses.requires("use_number")))]
 pub(crate) struct Prove {
     #[command(flatten)]
     pub(crate) source: PathSource,
     #[command(flatten)]
     pub(crate) list: ListFlags,
-    /// The secret key's file: from `ctree keygen` or `ssh-keygen`, or with an nsec, ncryptsec or WIF
-    #[arg(long)]
-    pub(crate) key: PathBuf,
+    /// The secret key's file: from `ctree keygen` or `ssh-keygen`, or with an nsec, ncryptsec or WIF.
+    /// Repeat it for up to 256 members
+    #[arg(long, required = true)]
+    pub(crate) key: Vec<PathBuf>,
+    /// The key's grant, if the tree has attributes. Give one for each key, in their order
+    #[arg(long, value_name = "GRANT", conflicts_with = "members")]
+    pub(crate) attributes: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) statement: StatementOptions,
+    #[command(flatten)]
+    pub(crate) terms: TermsOptions,
+    /// Which use this is, from 1 to the quota. The proof hides it
+    #[arg(long = "use", value_name = "NUMBER", requires = "uses")]
+    #[arg(value_parser = parse_quota, allow_hyphen_values = true)]
+    pub(crate) use_number: Option<u64>,
     /// The file for the proof
     #[arg(long, value_name = "PROOF")]
     pub(crate) out: PathBuf,
@@ -308,9 +341,9 @@ pub(crate) struct PathSource {
     /// The tree's file
     #[arg(long)]
     pub(crate) tree: Option<PathBuf>,
-    /// A file from `ctree tree path`, in place of the tree
+    /// A file from `ctree tree path`, in place of the tree. Repeat it for several members
     #[arg(long)]
-    pub(crate) path: Option<PathBuf>,
+    pub(crate) path: Vec<PathBuf>,
     /// A list of public keys, in place of the tree. Their order and repeats make no difference
     #[arg(long, value_name = "FILE")]
     pub(crate) members: Option<PathBuf>,
@@ -319,6 +352,7 @@ pub(crate) struct PathSource {
 #[derive(Args)]
 #[command(mut_arg("keys", |keys| keys.conflicts_with_all(["root", "tree"])))]
 #[command(mut_arg("skip_others", |skip| skip.conflicts_with_all(["root", "tree"])))]
+#[command(mut_arg("weights", |weights| weights.conflicts_with_all(["root", "tree"])))]
 pub(crate) struct Verify {
     #[command(flatten)]
     pub(crate) trust: Trust,
@@ -329,7 +363,9 @@ pub(crate) struct Verify {
     pub(crate) window: Duration,
     #[command(flatten)]
     pub(crate) statement: StatementOptions,
-    /// Record each valid proof's nullifier here, and refuse one that is already here
+    #[command(flatten)]
+    pub(crate) terms: TermsOptions,
+    /// Record each valid proof's nullifiers here, and refuse a proof with one that is already here
     #[arg(long, value_name = "FILE", requires = "scope")]
     pub(crate) spent: Option<PathBuf>,
     /// Accept only this system's proofs

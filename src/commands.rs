@@ -1,5 +1,6 @@
 //! The commands that work on files.
 
+pub(crate) mod attributes;
 pub(crate) mod key;
 pub(crate) mod prove;
 pub(crate) mod tree;

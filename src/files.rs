@@ -7,7 +7,7 @@ use std::path::Path;
 
 use ctree_readers::Contents;
 use curve_trees::text::MAX_WORD_FILE_LEN;
-use curve_trees::{Kind, Proof, Vesta};
+use curve_trees::{Kind, Proof, Vesta, joint};
 use zeroize::Zeroizing;
 
 use crate::report::Failure;
@@ -27,7 +27,7 @@ fn read_up_to(path: &Path, limit: impl Fn(Option<Kind>) -> usize) -> io::Result<
 
 pub(crate) fn read_proof(path: &Path) -> io::Result<Vec<u8>> {
     read_up_to(path, |kind| match kind {
-        Some(Kind::Proof) => Proof::<Vesta>::MAX_LEN,
+        Some(Kind::Proof) => joint::Proof::<Vesta>::MAX_LEN,
         Some(_) => 0,
         // Any text may have armour in it.
         None => Proof::<Vesta>::MAX_FILE_LEN,
@@ -49,18 +49,15 @@ pub(crate) fn read_wiped(path: &Path, len: usize) -> io::Result<Zeroizing<Vec<u8
     })
 }
 
-pub(crate) fn read_path(file: &Path) -> Result<Vec<u8>, Failure> {
-    let limit = curve_trees::Path::<Vesta>::MAX_LEN;
-    let bytes = read_up_to(
-        file,
-        |kind| if kind == Some(Kind::Path) { limit } else { 0 },
-    )
-    .map_err(|error| Failure::in_file(file, error))?;
+/// All of a file of this kind, or the start of any other.
+pub(crate) fn read_stored(file: &Path, kind: Kind, limit: usize) -> Result<Vec<u8>, Failure> {
+    let bytes = read_up_to(file, |found| if found == Some(kind) { limit } else { 0 });
+    let bytes = bytes.map_err(|error| Failure::in_file(file, error))?;
     match bytes.len() <= limit {
         true => Ok(bytes),
         false => Err(Failure::in_file(
             file,
-            format!("it is over the limit of {limit} bytes for a path"),
+            format!("it is over the limit of {limit} bytes for a {kind}"),
         )),
     }
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod demo;
 mod files;
+mod grant_file;
 mod key_file;
 mod members;
 mod output;
@@ -15,8 +16,8 @@ mod waiting;
 
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, KeyCommand, TreeCommand};
-use commands::{key, prove, tree, verify};
+use arguments::{Arguments, AttributesCommand, Command, KeyCommand, TreeCommand};
+use commands::{attributes, key, prove, tree, verify};
 use report::Failure;
 
 fn main() -> ExitCode {
@@ -44,6 +45,13 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Tree(TreeCommand::Info { tree }) => tree::info(&tree),
         Command::Tree(TreeCommand::Root { tree }) => tree::root(&tree),
         Command::Tree(TreeCommand::Path(arguments)) => tree::path(&arguments),
+        Command::Attributes(AttributesCommand::Request(arguments)) => {
+            attributes::request(&arguments)
+        }
+        Command::Attributes(AttributesCommand::Issue(arguments)) => attributes::issue(&arguments),
+        Command::Attributes(AttributesCommand::Show { grant, key }) => {
+            attributes::show(&grant, &key)
+        }
         Command::Prove(arguments) => prove::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
     }

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use ctree_readers::wording::counted;
 use ctree_readers::{KeyList, ListOptions};
-use curve_trees::{KeyCurve, KeyKind, PublicKey, Tree};
+use curve_trees::{Error, KeyCurve, KeyKind, Leaf, PublicKey, Tree};
 use serde_json::{Value, json};
 
 use crate::arguments::ListFlags;
@@ -29,12 +29,31 @@ impl MemberFile {
         (self.list.keys()).expect("the curve is that of the list's kind")
     }
 
+    /// The keys with their weights, if the list was read with some. Without, the keys need no copy.
+    pub(crate) fn weighted<C: KeyCurve>(&self) -> Option<Vec<Leaf<C>>> {
+        let pairs = self.keys().iter().zip(self.list.weights()?);
+        Some(
+            pairs
+                .map(|(key, &weight)| key.with_weight(weight))
+                .collect(),
+        )
+    }
+
     /// The tree that `prove` and `verify` build, in which order and repeats make no difference.
     pub(crate) fn tree_of_set<C: KeyCurve>(&self) -> Result<Tree<C>, Failure> {
         let keys = self.keys();
         let doing = format!("building a tree of {}", counted(keys.len(), "member"));
-        Progress::during(doing, || Tree::of_set(keys))
-            .map_err(|error| Failure::in_file(&self.path, error))
+        let tree = Progress::during(doing, || match self.weighted() {
+            Some(leaves) => Tree::of_set(&leaves),
+            None => Tree::of_set(keys),
+        });
+        tree.map_err(|error| match error {
+            Error::DuplicateMember { first, second } => self.fault(
+                second,
+                format!("its key has another weight on {}", self.place(first)),
+            ),
+            other => Failure::in_file(&self.path, other),
+        })
     }
 
     /// What to add to an error about a key or a proof of another kind, since a short list of other
@@ -73,15 +92,23 @@ impl ListFlags {
 }
 
 /// Stops at the first fault, which may be one member more than fits.
-pub(crate) fn read(path: &Path, options: ListOptions) -> Result<MemberFile, Failure> {
+pub(crate) fn read(
+    path: &Path,
+    flags: &ListFlags,
+    options: ListOptions,
+) -> Result<MemberFile, Failure> {
     let mut bar = None;
     let progress = &mut |count| {
         let bar = bar.get_or_insert_with(|| Progress::new(""));
         bar.set(format!("read {count} members"));
     };
+    let mut read = |source: &mut dyn Read| match &flags.weights {
+        Some(column) => KeyList::read_weighted(source, options, column, progress),
+        None => KeyList::read(source, options, progress),
+    };
     let list = match path.as_os_str() == "-" {
-        true => KeyList::read(io::stdin().lock(), options, progress),
-        false => File::open(path).and_then(|file| KeyList::read(file, options, progress)),
+        true => read(&mut io::stdin().lock()),
+        false => File::open(path).and_then(|mut file| read(&mut file)),
     };
     drop(bar);
     let list = list.map_err(|error| Failure::in_file(path, error))?;

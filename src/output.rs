@@ -22,11 +22,11 @@ pub(crate) struct Output<'a> {
 
 impl<'a> Output<'a> {
     /// A new file that only its owner can read.
-    pub(crate) fn secret(path: &'a Path) -> Result<Self, Failure> {
+    pub(crate) fn secret(path: &'a Path, what: &str) -> Result<Self, Failure> {
         if path.symlink_metadata().is_ok() {
             return Err(Failure::in_file(
                 path,
-                "it exists, and a new key never replaces a file",
+                format!("it exists, and a new {what} never replaces a file"),
             ));
         }
         Ok(Self {
@@ -60,6 +60,24 @@ impl<'a> Output<'a> {
         // Dropped at once, so that an interrupted command leaves nothing behind.
         output.temporary().map_err(|error| output.failure(&error))?;
         Ok(output)
+    }
+
+    /// As [`public`](Self::public), for a command with inputs whose content cannot tell what they are,
+    /// as a message's cannot. Each comes with its name.
+    pub(crate) fn beside(
+        path: &'a Path,
+        kind: Kind,
+        force: bool,
+        inputs: &[(Option<&Path>, &str)],
+    ) -> Result<Self, Failure> {
+        let out = fs::canonicalize(path).ok();
+        for (file, name) in inputs {
+            if out.is_some() && out == file.and_then(|file| fs::canonicalize(file).ok()) {
+                let cause = format!("it is the {name}, which a {kind} never replaces");
+                return Err(Failure::in_file(path, cause));
+            }
+        }
+        Self::public(path, kind, force)
     }
 
     pub(crate) fn write(self, bytes: &[u8]) -> Result<(), Failure> {

@@ -35,7 +35,7 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
-    /// An invalid proof or a non-member.
+    /// An invalid proof, or a claim that is false, as a non-member's is.
     pub(crate) fn refusal(message: impl Display) -> Self {
         let message = message.to_string();
         Self { status: 1, message }

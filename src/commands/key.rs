@@ -10,7 +10,7 @@ use crate::output::Output;
 use crate::report::{Failure, answer, shown, warn};
 
 pub(crate) fn generate(out: &Path) -> Result<(), Failure> {
-    let output = Output::secret(out)?;
+    let output = Output::secret(out, "key")?;
     let key = SecretKey::<Vesta>::generate(rand::rng());
     let public = key.public_key().to_string();
     output.write(key.to_file_text().as_bytes())?;

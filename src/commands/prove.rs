@@ -1,11 +1,11 @@
-//! Proves that a key is a member's.
+//! Proves that some keys are members'.
 
 mod group;
-
-use std::fs;
+mod signers;
 
 use ctree_readers::{KeyFile, Secrets};
-use curve_trees::{KeyCurve, KeyKind, Kind, Prover, SecretKey, with_key_curve};
+use curve_trees::joint::{self, MAX_MEMBERS, Signer};
+use curve_trees::{Error, KeyCurve, KeyKind, Kind, Nullifier, Prover, System, with_key_curve};
 use serde_json::{Value, json};
 
 use crate::arguments::Prove;
@@ -13,7 +13,8 @@ use crate::key_file;
 use crate::output::Output;
 use crate::report::{Failure, Progress, answer, shown, warn};
 use crate::statement::Statement;
-use group::{Group, Place, Source};
+use group::{Group, Source};
+use signers::Member;
 
 /// A group with fewer members than this hides too little to go without a warning.
 const TINY_BELOW: u128 = 10;
@@ -23,123 +24,178 @@ const NULLIFIER_WARNING: &str = "warning: if this key also encrypts or decrypts,
     test whether this proof's nullifier is yours";
 
 pub(crate) fn run(arguments: &Prove) -> Result<(), Failure> {
-    arguments
-        .statement
-        .check_beside(&arguments.source.members)?;
-    let key_file = key_file::read(&arguments.key)?;
+    check_flags(arguments)?;
+    let key_files = arguments.key.iter().map(|file| key_file::read(file));
+    let key_files = key_files.collect::<Result<Vec<_>, _>>()?;
     let group = Group::read(arguments)?;
-    check_kinds(arguments, &key_file, &group)?;
-    if key_file.needs_passphrase() {
+    let kind = signers::common_kind(arguments, &key_files, &group)?;
+    arguments.system.check_serves(kind)?;
+    if key_files.iter().any(KeyFile::needs_passphrase) {
         // Nobody should type it for nothing.
         output(arguments)?;
     }
-    let secrets = key_file::open(&arguments.key, &key_file)?;
+    let secrets =
+        (arguments.key.iter().zip(&key_files)).map(|(path, file)| key_file::open(path, file));
+    let secrets = secrets.collect::<Result<Vec<_>, _>>()?;
 
-    let mut facts = json!({ "file": shown(&arguments.out), "keys": key_file.kind().to_string() });
+    let mut facts = json!({ "file": shown(&arguments.out), "keys": kind.to_string() });
     if let Source::List(list) = &group.source {
         list.report(&mut facts);
     }
-    with_key_curve!(key_file.kind(), C => prove::<C>(arguments, group, &secrets, &mut facts))?;
+    with_key_curve!(kind, C => prove::<C>(arguments, group, &secrets, &mut facts))?;
     answer("", facts)
 }
 
-fn check_kinds(arguments: &Prove, key_file: &KeyFile, group: &Group<'_>) -> Result<(), Failure> {
-    let own = key_file.kind();
-    let Some(theirs) = group.kind().filter(|&kind| kind != own) else {
-        return arguments.system.check_serves(own);
+fn check_flags(arguments: &Prove) -> Result<(), Failure> {
+    (arguments.statement).check_beside(&arguments.source.members)?;
+    let (keys, grants) = (arguments.key.len(), arguments.attributes.len());
+    let cause = match arguments.use_number.zip(arguments.terms.uses) {
+        Some((number, uses)) if number > uses => {
+            format!("--use is {number}, and must be from 1 to {uses}, as --uses says")
+        }
+        _ if keys > MAX_MEMBERS => format!("there are {keys} keys, and the limit is {MAX_MEMBERS}"),
+        _ if grants != 0 && grants != keys => {
+            "give --attributes once for each --key, in the same order".into()
+        }
+        _ => return Ok(()),
     };
-    let advice = match &group.source {
-        Source::List(list) => list.advice_for(own),
-        _ => String::new(),
-    };
-    Err(Failure::refusal(format!(
-        "{}: its kind is {own}, and the group has {theirs} keys{advice}",
-        not_a_member(arguments, group)
-    )))
-}
-
-fn not_a_member(arguments: &Prove, group: &Group<'_>) -> String {
-    let (key, file) = (shown(&arguments.key), shown(group.file));
-    format!("the key in {key} is not {} {file}", group.relation())
+    Err(Failure::input(cause))
 }
 
 fn prove<C: KeyCurve>(
     arguments: &Prove,
     group: Group<'_>,
-    secrets: &Secrets,
+    secrets: &[Secrets],
     facts: &mut Value,
 ) -> Result<(), Failure> {
-    let (key, Place { path, most_members }) = find_member::<C>(arguments, group, secrets)?;
+    let members = signers::find::<C>(arguments, group, secrets)?;
     let output = output(arguments)?;
     let statement = Statement::read(&arguments.statement)?;
-    match most_members {
-        0 | 1 => warn("warning: this group has only 1 member, so the proof shows that you made it"),
-        2..TINY_BELOW => warn(format!(
-            "warning: this group has only {most_members} members, \
-             so the proof says that you are one of those {most_members}"
-        )),
-        _ => {}
-    }
-    if statement.scope.is_some() && C::KIND != KeyKind::Ctree {
+    let root = members[0].place.path.root();
+    let is_plain = !root.shape().has_weights() && root.shape().attributes() == 0;
+    let is_joint = members.len() > 1 || !arguments.terms.are_none() || !is_plain;
+
+    let bytes = Progress::during("proving", || match is_joint {
+        true => joint_proof(arguments, &members, &statement),
+        false => ordinary_proof(arguments, &members[0], &statement),
+    })?;
+    warn_of_a_tiny_group(&members);
+    // Several members have nullifiers even without a scope.
+    if (statement.scope.is_some() || members.len() > 1) && C::KIND != KeyKind::Ctree {
         warn(NULLIFIER_WARNING);
     }
-
-    let proof = Progress::during("proving", || {
-        let prover = Prover::with_system(path.root().shape(), arguments.system.into())?;
-        prover.prove(&path, key, statement.context(), rand::rng())
-    })?;
-    let bytes = match arguments.armor {
-        true => proof.to_armored().into_bytes(),
-        false => proof.to_bytes(),
-    };
     output.write(&bytes)?;
-    let nullifier = statement.scope.map(|scope| key.nullifier(scope));
+
+    let nullifiers = nullifiers(arguments, &members, statement.scope)?;
+    let nullifiers: Vec<_> = nullifiers.iter().map(Nullifier::to_string).collect();
     facts["bytes"] = bytes.len().into();
-    facts["system"] = proof.system().to_string().into();
-    facts["root"] = path.root().to_string().into();
-    facts["nullifier"] = json!(
-        nullifier
-            .transpose()?
-            .map(|nullifier| nullifier.to_string())
-    );
+    facts["system"] = System::from(arguments.system).to_string().into();
+    facts["root"] = root.to_string().into();
+    facts["members"] = members.len().into();
+    facts["nullifier"] = json!(nullifiers.first());
+    facts["nullifiers"] = nullifiers.into();
     Ok(())
 }
 
-/// A WIF has two keys, either of which may be the one that is listed.
-fn find_member<'a, C: KeyCurve>(
+fn ordinary_proof<C: KeyCurve>(
     arguments: &Prove,
-    group: Group<'_>,
-    secrets: &'a Secrets,
-) -> Result<(&'a SecretKey<C>, Place<C>), Failure> {
-    let keys = secrets
-        .keys::<C>()
-        .expect("the curve is that of the key's kind");
-    let outsider = Failure::refusal(not_a_member(arguments, &group));
-    let places = group.places(&Vec::from_iter(keys.iter().map(SecretKey::public_key)))?;
-    let mut listed = (keys.iter().zip(places)).filter_map(|(key, place)| Some((key, place?)));
-    let member = listed.next().ok_or(outsider)?;
-    if listed.next().is_some() {
-        warn(
-            "this key is a member twice, by its Taproot address and by itself, with a nullifier for \
-             each; the proof is for the address, and for the other if the file says rawtr(KEY)",
-        );
-    }
-    Ok(member)
+    member: &Member<'_, C>,
+    statement: &Statement<'_>,
+) -> Result<Vec<u8>, Failure> {
+    let path = &member.place.path;
+    let prover = Prover::with_system(path.root().shape(), arguments.system.into())?;
+    let proof = prover.prove(path, member.key, statement.context(), rand::rng())?;
+    Ok(match arguments.armor {
+        true => proof.to_armored().into_bytes(),
+        false => proof.to_bytes(),
+    })
 }
 
-/// A message can be any file, and a list nearly any, so their content cannot tell [`Output`] to leave
-/// them alone.
-fn output(arguments: &Prove) -> Result<Output<'_>, Failure> {
-    let out = fs::canonicalize(&arguments.out).ok();
-    let inputs = [
-        (&arguments.statement.message_file, "message"),
-        (&arguments.source.members, "list of members"),
-    ];
-    for (file, name) in inputs {
-        if out.is_some() && out == file.as_ref().and_then(|file| fs::canonicalize(file).ok()) {
-            let cause = format!("it is the {name}, which its proof never replaces");
-            return Err(Failure::in_file(&arguments.out, cause));
-        }
+fn joint_proof<C: KeyCurve>(
+    arguments: &Prove,
+    members: &[Member<'_, C>],
+    statement: &Statement<'_>,
+) -> Result<Vec<u8>, Failure> {
+    if System::from(arguments.system) != System::SumCheck {
+        let cause = "--system zkfft proves one member, with no weights, quota or attributes";
+        return Err(Failure::input(cause));
     }
-    Output::public(&arguments.out, Kind::Proof, arguments.force)
+    let shape = members[0].place.path.root().shape();
+    let terms = arguments.terms.for_shape(shape)?;
+    let terms = arguments
+        .use_number
+        .into_iter()
+        .fold(terms, joint::Terms::on_use);
+    let signers = members.iter().map(|member| {
+        let signer = Signer::new(&member.place.path, member.key);
+        member
+            .attributes
+            .iter()
+            .fold(signer, Signer::with_attributes)
+    });
+    let (prover, signers) = (joint::Prover::new(shape)?, Vec::from_iter(signers));
+    let proof = prover.prove(&signers, statement.context(), &terms, rand::rng());
+    let proof = proof.map_err(|error| explain(error, arguments))?;
+    Ok(match arguments.armor {
+        true => proof.to_armored().into_bytes(),
+        false => proof.to_bytes(),
+    })
+}
+
+fn explain(error: Error, arguments: &Prove) -> Failure {
+    let key = |member: usize| shown(&arguments.key[member]);
+    match error {
+        Error::DuplicateMember { first, second } => Failure::input(format!(
+            "{} and {} hold the same key, and a member counts only once",
+            key(first),
+            key(second)
+        )),
+        Error::TooLight { .. } => Failure::refusal(error),
+        Error::ConditionFails { member, condition } => Failure::refusal(format!(
+            "the attributes of the key in {} do not meet {}",
+            key(member),
+            arguments.terms.conditions.text(condition)
+        )),
+        other => other.into(),
+    }
+}
+
+fn warn_of_a_tiny_group<C: KeyCurve>(members: &[Member<'_, C>]) {
+    let sizes = members.iter().map(|member| member.place.most_members);
+    let (most, own) = (sizes.min().unwrap_or(0), members.len() as u128);
+    match (most, own) {
+        (0 | 1, _) => {
+            warn("warning: this group has only 1 member, so the proof shows that you made it")
+        }
+        (2..TINY_BELOW, 1) => warn(format!(
+            "warning: this group has only {most} members, so the proof says that you are one of those {most}"
+        )),
+        _ if most + 1 < TINY_BELOW + own => warn(format!(
+            "warning: this group has only {most} members, so the proof says that you are {own} of those {most}"
+        )),
+        _ => {}
+    }
+}
+
+fn nullifiers<C: KeyCurve>(
+    arguments: &Prove,
+    members: &[Member<'_, C>],
+    scope: Option<&[u8]>,
+) -> Result<Vec<Nullifier>, Error> {
+    let Some(scope) = scope else {
+        return Ok(Vec::new());
+    };
+    let of = |member: &Member<'_, C>| match arguments.terms.uses.zip(arguments.use_number) {
+        Some((quota, number)) => member.key.nullifier_of_use(scope, quota, number),
+        None => member.key.nullifier(scope),
+    };
+    members.iter().map(of).collect()
+}
+
+fn output(arguments: &Prove) -> Result<Output<'_>, Failure> {
+    let inputs = [
+        (arguments.statement.message_file.as_deref(), "message"),
+        (arguments.source.members.as_deref(), "list of members"),
+    ];
+    Output::beside(&arguments.out, Kind::Proof, arguments.force, &inputs)
 }

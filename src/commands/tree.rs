@@ -21,10 +21,13 @@ pub(crate) fn create(arguments: &Create) -> Result<(), Failure> {
         Some((arity, depth)) => Shape::new(arity, depth).map(|shape| (shape, shape.capacity()))?,
         None => (Shape::for_capacity(arguments.capacity)?, arguments.capacity),
     };
+    let shape = (arguments.list.weights.as_ref()).map_or(shape, |_| shape.with_weights());
+    let shape = shape.with_attributes(arguments.attributes)?;
     let output = Output::public(&arguments.tree, Kind::Tree, arguments.force)?;
     let mut options = arguments.list.options();
     options.capacity = capacity;
-    let list = (arguments.members.as_deref()).map(|file| members::read(file, options));
+    let list =
+        (arguments.members.as_deref()).map(|file| members::read(file, &arguments.list, options));
     let list = list.transpose()?;
     let kind = list.as_ref().map(MemberFile::kind).or(options.keys);
 
@@ -47,7 +50,10 @@ fn build<C: KeyCurve>(
     let fill = |file: &Path| {
         let tree = Database::create(file)
             .map_err(Error::from)
-            .and_then(|storage| Tree::create_with_keys(storage, shape, keys));
+            .and_then(|storage| match list.and_then(MemberFile::weighted) {
+                Some(leaves) => Tree::create_with_keys(storage, shape, &leaves),
+                None => Tree::create_with_keys(storage, shape, keys),
+            });
         tree.map(|tree| facts(&tree)).map_err(|error| match list {
             Some(list) => explain(error, name, list),
             None => Failure::in_file(name, error),
@@ -84,22 +90,26 @@ fn change<C: KeyCurve>(
 ) -> Result<(), Failure> {
     let file = &arguments.tree;
     let list = read_changes(arguments, opened.tree::<C>()?, direction)?;
-    let keys = list.keys::<C>();
+    let (keys, weighted) = (list.keys::<C>(), list.weighted::<C>());
     let count = counted(keys.len(), "member");
 
     let reader = tree_file::read_before_change::<C>(file)?;
-    let check = || match direction {
-        Direction::Add => reader.check_add_keys(keys),
-        Direction::Remove => reader.check_remove(keys),
+    let check = || match (direction, &weighted) {
+        (Direction::Add, Some(leaves)) => reader.check_add_keys(leaves),
+        (Direction::Add, None) => reader.check_add_keys(keys),
+        (Direction::Remove, _) => reader.check_remove(keys),
     };
     Progress::during(format!("checking {count}"), check)
         .map_err(|error| explain(error, file, &list))?;
     drop(reader);
 
     let mut tree = tree_file::write::<C>(file)?;
-    let apply = || match direction {
-        Direction::Add => tree.add_keys(keys, SystemTime::now()).map(|()| "added"),
-        Direction::Remove => tree.remove(keys, SystemTime::now()).map(|()| "removed"),
+    let apply = || match (direction, &weighted) {
+        (Direction::Add, Some(leaves)) => {
+            tree.add_keys(leaves, SystemTime::now()).map(|()| "added")
+        }
+        (Direction::Add, None) => tree.add_keys(keys, SystemTime::now()).map(|()| "added"),
+        (Direction::Remove, _) => tree.remove(keys, SystemTime::now()).map(|()| "removed"),
     };
     let verb = Progress::during(format!("updating {}", shown(file)), apply)
         .map_err(|error| explain(error, file, &list))?;
@@ -124,11 +134,24 @@ fn read_changes<C: KeyCurve>(
     }
     options.tree = Some(C::KIND);
     if let Direction::Add = direction {
+        check_takes_list(arguments, tree.root().shape())?;
         options.taken = tree.len();
         options.capacity = tree.root().shape().capacity();
     }
     drop(tree);
-    members::read(&arguments.members, options)
+    members::read(&arguments.members, &arguments.list, options)
+}
+
+fn check_takes_list(arguments: &Change, shape: Shape) -> Result<(), Failure> {
+    let cause = match (shape.has_weights(), &arguments.list.weights) {
+        _ if shape.attributes() > 0 => {
+            "its members have attributes, so `ctree attributes issue` enrols them"
+        }
+        (true, None) => "its members have weights; name the list's column of them with --weights",
+        (false, Some(_)) => "its members have no weights, so leave --weights out",
+        _ => return Ok(()),
+    };
+    Err(Failure::in_file(&arguments.tree, cause))
 }
 
 fn explain(error: Error, tree: &Path, list: &MemberFile) -> Failure {
@@ -151,7 +174,7 @@ fn explain(error: Error, tree: &Path, list: &MemberFile) -> Failure {
     }
 }
 
-fn facts<C: KeyCurve>(tree: &TreeFile<C>) -> Value {
+pub(super) fn facts<C: KeyCurve>(tree: &TreeFile<C>) -> Value {
     let shape = tree.root().shape();
     json!({
         "root": tree.root().to_string(),
@@ -162,11 +185,12 @@ fn facts<C: KeyCurve>(tree: &TreeFile<C>) -> Value {
         "arity": shape.arity(),
         "depth": shape.depth(),
         "attributes": shape.attributes(),
+        "weights": shape.has_weights(),
         "changes": tree.changes(),
     })
 }
 
-fn answer_with_root(facts: Value) -> Result<(), Failure> {
+pub(super) fn answer_with_root(facts: Value) -> Result<(), Failure> {
     answer(facts["root"].as_str().unwrap_or_default(), facts.clone())
 }
 
@@ -221,6 +245,7 @@ pub(crate) fn info(file: &Path) -> Result<(), Failure> {
         "arity",
         "depth",
         "attributes",
+        "weights",
         "changes",
     ]
     .map(line);

@@ -1,20 +1,19 @@
 //! Checks proofs in batches, and spends their nullifiers.
 
+mod checker;
 mod trusted;
 mod verdict;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use curve_trees::{
-    Context, Error, KeyCurve, KeyKind, Kind, Proof, Root, SpentFile, System, Verifier,
-    with_key_curve,
-};
+use curve_trees::{Error, KeyCurve, Kind, SpentFile, System, with_key_curve};
 use serde_json::json;
 
 use crate::arguments::Verify;
 use crate::files;
 use crate::report::{Failure, Progress, shown, warn};
 use crate::statement::Statement;
+use checker::Checker;
 use trusted::{Roots, Trusted};
 use verdict::Verdict;
 
@@ -41,12 +40,11 @@ fn verify<C: KeyCurve>(
         facts["root"] = roots.all[0].to_string().into();
         list.report(&mut facts);
     }
-    let mut checker = Checker {
-        roots,
-        context: statement.context(),
-        only: arguments.system.map(System::from),
-        verifier: None,
-    };
+    let shape = roots.all[0].shape();
+    let terms = arguments.terms.for_shape(shape)?;
+    terms.check(shape, statement.context())?;
+    let only = arguments.system.map(System::from);
+    let mut checker = Checker::new(roots, statement.context(), terms, only);
 
     let progress = Progress::new("verifying");
     let mut verdicts = Vec::new();
@@ -62,80 +60,10 @@ fn verify<C: KeyCurve>(
     verdict::report(&arguments.proofs, &verdicts, facts)
 }
 
-struct Checker<'a, C: KeyCurve> {
-    roots: Roots<C>,
-    context: Context<'a>,
-    /// The one system whose proofs count, if not both.
-    only: Option<System>,
-    /// Made for the first proof that needs it, since a wide shape's keys take seconds to derive.
-    verifier: Option<Verifier<C>>,
-}
-
-impl<C: KeyCurve> Checker<'_, C> {
-    fn check(&mut self, files: &[PathBuf]) -> Result<Vec<Verdict>, Error> {
-        let mut proofs = Vec::new();
-        for file in files {
-            let proof = self.read(file);
-            if let (Ok((root, first)), None) = (&proof, &self.verifier) {
-                self.verifier = Some(Verifier::with_system(root.shape(), first.system())?);
-            }
-            proofs.push(proof);
-        }
-        let readable = proofs.iter().flatten();
-        let batch = Vec::from_iter(readable.map(|(root, proof)| (root, self.context, proof)));
-        let mut results = match &self.verifier {
-            Some(verifier) => verifier.verify_batch(&batch),
-            None => Vec::new(),
-        }
-        .into_iter();
-        let mut next_verdict = || match results.next().expect("each proof has a result") {
-            Ok(verified) => Verdict::Valid(verified.nullifier()),
-            Err(cause) => Verdict::Invalid(cause.to_string()),
-        };
-        let verdicts = proofs.into_iter().map(Result::err);
-        Ok(verdicts
-            .map(|refusal| refusal.unwrap_or_else(&mut next_verdict))
-            .collect())
-    }
-
-    /// The proof and its root, or the verdict if that is plain without the keys.
-    fn read(&self, file: &Path) -> Result<(Root<C>, Proof<C>), Verdict> {
-        let bytes = files::read_proof(file);
-        let bytes = bytes.map_err(|error| Verdict::Unreadable(error.to_string()))?;
-        let proof = Proof::from_file_bytes(&bytes).map_err(|error| {
-            let other = self.roots.list.as_ref().zip(KeyKind::of_file(&bytes));
-            let advice = other.map(|(list, kind)| list.advice_for(kind));
-            Verdict::Invalid(files::blame(file, Kind::Proof, error) + &advice.unwrap_or_default())
-        })?;
-        if let Some(only) = self.only.filter(|&only| only != proof.system()) {
-            return Err(Verdict::Invalid(format!(
-                "the proof is of the system {}, and --system asks for {only}",
-                proof.system()
-            )));
-        }
-        let own_root = self.roots.all.iter().find(|root| proof.is_for(root));
-        let root = match (own_root, self.roots.other_root) {
-            (Some(root), _) => *root,
-            (None, Some(cause)) => return Err(Verdict::Invalid(cause.into())),
-            (None, None) => self.roots.all[0],
-        };
-        // A verifier makes the same checks, and faster in a batch.
-        if self.verifier.is_none() {
-            let checked = proof.precheck(&root, self.context);
-            checked.map_err(|cause| Verdict::Invalid(cause.to_string()))?;
-        }
-        Ok((root, proof))
-    }
-}
-
-/// Comes before any output, so that no proof is called valid until its nullifier is on disk.
+/// Comes before any output, so that no proof is called valid until its nullifiers are on disk.
 fn spend(file: &Path, verdicts: &mut [Verdict]) -> Result<(), Failure> {
-    let with_nullifier = |verdict| match verdict {
-        &mut Verdict::Valid(Some(nullifier)) => Some((verdict, nullifier)),
-        _ => None,
-    };
-    let (valid, nullifiers): (Vec<&mut Verdict>, Vec<_>) =
-        verdicts.iter_mut().filter_map(with_nullifier).unzip();
+    let is_valid = |verdict: &&mut Verdict| matches!(verdict, Verdict::Valid(_));
+    let valid: Vec<_> = verdicts.iter_mut().filter(is_valid).collect();
     if valid.is_empty() {
         return Ok(());
     }
@@ -152,10 +80,11 @@ fn spend(file: &Path, verdicts: &mut [Verdict]) -> Result<(), Failure> {
             shown(file)
         ));
     }
-    let are_new = Progress::during(&doing, || spent.spend_once(&nullifiers)).map_err(explain)?;
-    for ((verdict, nullifier), is_new) in valid.into_iter().zip(nullifiers).zip(are_new) {
-        if !is_new {
-            *verdict = Verdict::Spent(nullifier);
+    let groups: Vec<_> = valid.iter().map(|verdict| verdict.nullifiers()).collect();
+    let repeats = Progress::during(&doing, || spent.spend_groups_once(&groups)).map_err(explain)?;
+    for (verdict, repeat) in valid.into_iter().zip(repeats) {
+        if let (Verdict::Valid(shown), Some(nullifier)) = (&verdict, repeat) {
+            *verdict = Verdict::Spent(shown.clone(), nullifier);
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ const ADDRESS: &str = "bc1p5cyxnuxmeuwuvkwfem96lqzszd02n6xdcjrs20cac6yqjjwudpxqk
 
 impl Folder {
     /// Adds the SSH keys `a`, `b` and `locked`, the list `team` of those, `ecdsa.pub`, `nsec` and `wif`.
-    fn with_existing_keys() -> Self {
+    pub(crate) fn with_existing_keys() -> Self {
         let folder = Self::new();
         let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/ssh");
         for entry in std::fs::read_dir(samples).unwrap().map(Result::unwrap) {

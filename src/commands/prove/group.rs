@@ -1,25 +1,35 @@
-//! The group that a member proves in: a tree, a path or a list.
+//! The group that members prove in: a tree, a list or their paths.
 
-use std::path::Path as FilePath;
+use std::path::{Path as FilePath, PathBuf};
 
 use curve_trees::storage::Storage;
-use curve_trees::{Error, KeyCurve, KeyKind, Kind, Path, PublicKey, Tree};
+use curve_trees::{Error, KeyCurve, KeyKind, Kind, Path, PublicKey, Shape, Tree, Vesta};
 
 use crate::arguments::Prove;
 use crate::files;
 use crate::members::{self, MemberFile};
-use crate::report::Failure;
-use crate::tree_file::{self, Opened};
+use crate::report::{Failure, shown};
+use crate::tree_file::{self, Opened, TreeFile};
 
 pub(super) struct Group<'a> {
-    pub(super) file: &'a FilePath,
-    pub(super) source: Source,
+    /// The first, if there are several paths.
+    file: &'a FilePath,
+    pub(super) source: Source<'a>,
 }
 
-pub(super) enum Source {
+pub(super) enum Source<'a> {
     Tree(Opened),
-    Path(Vec<u8>),
+    /// At least one.
+    Paths(Vec<(&'a FilePath, Vec<u8>)>),
     List(MemberFile),
+}
+
+/// A group, once its curve is known.
+pub(super) enum OpenGroup<'a, C: KeyCurve> {
+    Tree(&'a FilePath, TreeFile<C>),
+    /// At least one, and all under one root.
+    Paths(Vec<Path<C>>),
+    Set(&'a FilePath, Tree<C>),
 }
 
 /// Where a member stands.
@@ -32,14 +42,17 @@ pub(super) struct Place<C: KeyCurve> {
 impl<'a> Group<'a> {
     pub(super) fn read(arguments: &'a Prove) -> Result<Self, Failure> {
         let given = &arguments.source;
-        let (file, source) = match (&given.tree, &given.path, &given.members) {
-            (Some(file), ..) => (file, Source::Tree(tree_file::open(file)?)),
-            (_, Some(file), _) => (file, Source::Path(files::read_path(file)?)),
-            (.., Some(file)) => (
+        let (file, source) = match (&given.tree, &given.members) {
+            (Some(file), _) => (file, Source::Tree(tree_file::open(file)?)),
+            (_, Some(file)) => (
                 file,
-                Source::List(members::read(file, arguments.list.options())?),
+                Source::List(members::read(
+                    file,
+                    &arguments.list,
+                    arguments.list.options(),
+                )?),
             ),
-            _ => unreachable!("the command line needs one"),
+            _ => (&given.path[0], Source::Paths(read_paths(&given.path)?)),
         };
         Ok(Self { file, source })
     }
@@ -48,58 +61,92 @@ impl<'a> Group<'a> {
     pub(super) fn kind(&self) -> Option<KeyKind> {
         match &self.source {
             Source::Tree(opened) => Some(opened.kind),
-            Source::Path(bytes) if Kind::of(bytes) == Some(Kind::Path) => KeyKind::of_file(bytes),
-            Source::Path(_) => None,
+            Source::Paths(paths) => {
+                KeyKind::of_file(&paths[0].1).filter(|_| Kind::of(&paths[0].1) == Some(Kind::Path))
+            }
             Source::List(list) => Some(list.kind()),
         }
     }
 
-    /// How a member stands to its file, as in "a member of".
-    pub(super) fn relation(&self) -> &'static str {
-        match self.source {
-            Source::Path(_) => "on the path in",
-            _ => "a member of",
+    /// How a member stands to it, as in "a member of club.tree".
+    pub(super) fn relation(&self) -> String {
+        match &self.source {
+            Source::Paths(paths) if paths.len() > 1 => "on any of the paths".into(),
+            Source::Paths(_) => format!("on the path in {}", shown(self.file)),
+            _ => format!("a member of {}", shown(self.file)),
         }
     }
 
-    /// The place of each of these keys, if it has one.
-    pub(super) fn places<C: KeyCurve>(
-        self,
-        keys: &[PublicKey<C>],
-    ) -> Result<Vec<Option<Place<C>>>, Failure> {
-        let in_file = |error| Failure::in_file(self.file, error);
-        match self.source {
-            Source::Tree(opened) => places_in(&opened.tree()?, keys).map_err(in_file),
-            Source::List(list) => places_in(&list.tree_of_set()?, keys).map_err(in_file),
-            Source::Path(bytes) => {
-                let path = Path::from_bytes(&bytes).map_err(|error| {
-                    Failure::in_file(self.file, files::blame(self.file, Kind::Path, error))
-                })?;
-                let place = || Place {
-                    most_members: path.max_members(),
-                    path: path.clone(),
-                };
-                Ok(keys
+    pub(super) fn open<C: KeyCurve>(self) -> Result<OpenGroup<'a, C>, Failure> {
+        Ok(match self.source {
+            Source::Tree(opened) => OpenGroup::Tree(self.file, opened.tree()?),
+            Source::List(list) => OpenGroup::Set(self.file, list.tree_of_set()?),
+            Source::Paths(files) => {
+                let mut paths: Vec<Path<C>> = Vec::new();
+                for (file, bytes) in files {
+                    let path = Path::from_bytes(&bytes).map_err(|error| {
+                        Failure::in_file(file, files::blame(file, Kind::Path, error))
+                    })?;
+                    if paths
+                        .first()
+                        .is_some_and(|first| first.root() != path.root())
+                    {
+                        let cause = format!("it leads to another root than {}", shown(self.file));
+                        return Err(Failure::in_file(file, cause));
+                    }
+                    paths.push(path);
+                }
+                OpenGroup::Paths(paths)
+            }
+        })
+    }
+}
+
+fn read_paths(files: &[PathBuf]) -> Result<Vec<(&FilePath, Vec<u8>)>, Failure> {
+    let limit = Path::<Vesta>::MAX_LEN;
+    let read = |file| Ok((file, files::read_stored(file, Kind::Path, limit)?));
+    files.iter().map(PathBuf::as_path).map(read).collect()
+}
+
+impl<C: KeyCurve> OpenGroup<'_, C> {
+    pub(super) fn shape(&self) -> Shape {
+        match self {
+            Self::Tree(_, tree) => tree.root().shape(),
+            Self::Set(_, tree) => tree.root().shape(),
+            Self::Paths(paths) => paths[0].root().shape(),
+        }
+    }
+
+    /// The place of this leaf, if it has one.
+    pub(super) fn place(&self, leaf: &PublicKey<C>) -> Result<Option<Place<C>>, Failure> {
+        match self {
+            Self::Tree(file, tree) => place_in(file, tree, leaf),
+            Self::Set(file, tree) => place_in(file, tree, leaf),
+            Self::Paths(paths) => {
+                Ok(paths
                     .iter()
-                    .map(|key| path.contains(key).then(place))
-                    .collect())
+                    .find(|path| path.contains(leaf))
+                    .map(|path| Place {
+                        most_members: path.max_members(),
+                        path: path.clone(),
+                    }))
             }
         }
     }
 }
 
-fn places_in<C: KeyCurve>(
+fn place_in<C: KeyCurve>(
+    file: &FilePath,
     tree: &Tree<C, impl Storage>,
-    keys: &[PublicKey<C>],
-) -> Result<Vec<Option<Place<C>>>, Error> {
-    let place = |key| match tree.path(key) {
+    leaf: &PublicKey<C>,
+) -> Result<Option<Place<C>>, Failure> {
+    match tree.path(leaf) {
         Ok(path) => Ok(Some(Place {
             // The count is the keeper's word, and the path is not.
             most_members: path.max_members().min(tree.len().into()),
             path,
         })),
         Err(Error::NotAMember) => Ok(None),
-        Err(other) => Err(other),
-    };
-    keys.iter().map(place).collect()
+        Err(other) => Err(Failure::in_file(file, other)),
+    }
 }

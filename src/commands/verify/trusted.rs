@@ -32,7 +32,9 @@ impl<'a> Trusted<'a> {
         match (&given.root, &given.tree, &given.members) {
             (Some(root), ..) => RootArgument::read(root).map(Self::Root),
             (_, Some(file), _) => Ok(Self::Tree(file, tree_file::open(file)?)),
-            (.., Some(file)) => members::read(file, arguments.list.options()).map(Self::List),
+            (.., Some(file)) => {
+                members::read(file, &arguments.list, arguments.list.options()).map(Self::List)
+            }
             _ => unreachable!("the command line needs one"),
         }
     }
@@ -63,7 +65,7 @@ impl<'a> Trusted<'a> {
             Self::List(list) => Roots {
                 all: vec![list.tree_of_set()?.root()],
                 other_root: Some(
-                    "the proof is for another set of members, or was made with a tree and not with --members",
+                    "the proof is for another set of members or weights, or was made with a tree and not with --members",
                 ),
                 list: Some(list),
             },

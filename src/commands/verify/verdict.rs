@@ -3,34 +3,68 @@
 use std::path::{Path, PathBuf};
 
 use ctree_readers::wording::counted;
-use curve_trees::Nullifier;
+use curve_trees::{KeyCurve, Nullifier, Verified, joint};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::report::{Failure, answer, is_json, say, shown};
 
 pub(super) enum Verdict {
-    Valid(Option<Nullifier>),
-    /// Valid, but not the nullifier's first use.
-    Spent(Nullifier),
+    Valid(Shown),
+    /// Valid, but not this nullifier's first use.
+    Spent(Shown, Nullifier),
     Invalid(String),
     Unreadable(String),
 }
 
+/// What a valid proof shows.
+#[derive(Clone)]
+pub(super) struct Shown {
+    members: usize,
+    nullifiers: Box<[Nullifier]>,
+}
+
+impl<C: KeyCurve> From<Verified<C>> for Shown {
+    fn from(verified: Verified<C>) -> Self {
+        Self {
+            members: 1,
+            nullifiers: verified.nullifier().into_iter().collect(),
+        }
+    }
+}
+
+impl<C: KeyCurve> From<joint::Verified<C>> for Shown {
+    fn from(verified: joint::Verified<C>) -> Self {
+        Self {
+            members: verified.members(),
+            nullifiers: verified.nullifiers().into(),
+        }
+    }
+}
+
 impl Verdict {
-    fn nullifier(&self) -> Option<Nullifier> {
+    fn shown(&self) -> Option<&Shown> {
         match self {
-            Self::Valid(nullifier) => *nullifier,
-            Self::Spent(nullifier) => Some(*nullifier),
+            Self::Valid(shown) | Self::Spent(shown, _) => Some(shown),
             Self::Invalid(_) | Self::Unreadable(_) => None,
         }
+    }
+
+    pub(super) fn nullifiers(&self) -> &[Nullifier] {
+        self.shown().map_or(&[], |shown| &shown.nullifiers)
+    }
+
+    fn members(&self) -> Option<usize> {
+        self.shown().map(|shown| shown.members)
     }
 
     /// Why the proof is refused, if it is.
     fn cause(&self) -> Option<String> {
         match self {
             Self::Valid(_) => None,
-            Self::Spent(nullifier) => Some(format!("its nullifier {nullifier} is already spent")),
+            Self::Spent(_, nullifier) => {
+                Some(format!("its nullifier {nullifier} is already spent"))
+            }
             Self::Invalid(cause) | Self::Unreadable(cause) => Some(cause.clone()),
         }
     }
@@ -41,20 +75,30 @@ impl Verdict {
 
     fn line(&self, file: &Path) -> String {
         let file = shown(file);
-        match (self.cause(), self.nullifier()) {
-            (Some(cause), _) if self.is_unreadable() => format!("{file}: unreadable: {cause}"),
-            (Some(cause), _) => format!("{file}: invalid: {cause}"),
-            (None, Some(nullifier)) => format!("{file}: valid, nullifier {nullifier}"),
-            (None, None) => format!("{file}: valid"),
+        let members = match self.members() {
+            Some(members) if members > 1 => format!(", {members} members"),
+            _ => String::new(),
+        };
+        let nullifiers = self
+            .nullifiers()
+            .iter()
+            .map(|one| format!(", nullifier {one}"));
+        match self.cause() {
+            Some(cause) if self.is_unreadable() => format!("{file}: unreadable: {cause}"),
+            Some(cause) => format!("{file}: invalid: {cause}"),
+            None => format!("{file}: valid{members}{}", String::from_iter(nullifiers)),
         }
     }
 
     fn entry(&self, file: &Path) -> Value {
         let cause = self.cause();
+        let nullifiers: Vec<_> = self.nullifiers().iter().map(Nullifier::to_string).collect();
         json!({
             "file": shown(file),
             "valid": cause.is_none(),
-            "nullifier": self.nullifier().map(|nullifier| nullifier.to_string()),
+            "members": self.members(),
+            "nullifier": nullifiers.first(),
+            "nullifiers": nullifiers,
             "error": cause,
         })
     }
