@@ -8,7 +8,8 @@ use std::process::{Command, ExitCode};
 #[rustfmt::skip]
 const SUITES: &[(&str, &str, &str)] = &[
     ("membership", "compare_halo2", "Curve Trees against a Poseidon Merkle path on four back ends"),
-    ("keys", "compare_halo2", "secp256k1 and Ed25519 keys beside ctree's own; `membership` ends with it"),
+    ("keys", "compare_halo2", "secp256k1 and Ed25519 keys beside ctree's own; `membership` includes it"),
+    ("joint", "compare_halo2", "Several members in one proof, a sum and a quota; `membership` includes it"),
     ("msm", "compare_halo2", "Tables 2 to 6 of the zkFFT paper, and one committed vector three ways"),
     ("tree", "compare_halo2", "Building and changing large trees, and cold starts of `ctree`"),
     ("zkfft", "compare_halo2", "Table 1 of the zkFFT paper, and single proofs up to 2^18"),

@@ -108,7 +108,7 @@ fn signing(ctree: &Ctree) -> Result<[f64; 3]> {
     let secrets = KeyFile::read(&fs::read(ctree.path("id"))?)?.open(None)?;
     let key = &secrets.keys::<Ed25519>().expect("that is its type")[0];
     let list = KeyList::read(list.as_bytes(), ListOptions::default(), &mut |_| ())?;
-    let path = Tree::of_set(list.keys().unwrap_or_default())?.path(&key.public_key())?;
+    let path = Tree::of_set(list.keys::<Ed25519>().unwrap_or_default())?.path(&key.public_key())?;
     let prover = Prover::new(path.root().shape())?;
     medians(
         21,

@@ -6,6 +6,7 @@ mod command;
 mod curves;
 mod growth;
 mod halo2;
+mod joint;
 mod key_kinds;
 mod lineup;
 mod member;
@@ -41,10 +42,12 @@ const PEERS: [&str; 9] = [
 
 #[derive(Subcommand)]
 enum Suite {
-    /// Curve Trees against a Poseidon Merkle path on four back ends, among 2^20, 2^32 and 2^40, and then `keys`
+    /// Curve Trees against a Poseidon Merkle path on four back ends, among 2^20, 2^32 and 2^40, and then `keys` and `joint`
     Membership(Zakura),
     /// secp256k1 and Ed25519 keys beside ctree's own
     Keys,
+    /// Several members in one proof, a sum and a quota
+    Joint,
     /// Tables 2 to 6 of the zkFFT paper, and one committed vector three ways
     Msm {
         /// Run every row of the paper, and longer vectors
@@ -86,9 +89,12 @@ fn main() -> Result<ExitCode> {
     };
     match suite {
         Suite::Membership(zakura) => run("membership", &|report| {
-            membership::run(report, &zakura).and_then(|()| keys(report))
+            membership::run(report, &zakura)?;
+            keys(report)?;
+            joint::run(report)
         }),
         Suite::Keys => run("keys", &keys),
+        Suite::Joint => run("joint", &joint::run),
         Suite::Msm { full } => run("msm", &|report| msm::run(report, full)),
         Suite::Tree => {
             options.refuse_avx2("it runs `ctree`, which has no such cap")?;

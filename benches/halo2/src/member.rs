@@ -8,6 +8,8 @@ use curve_trees::{Context, KeyCurve, Path, Proof, Prover, Root, SecretKey, Shape
 use halo2_worker::System;
 use rayon::prelude::*;
 
+pub use full_path::full_path;
+
 pub struct Member<C: KeyCurve> {
     key: SecretKey<C>,
     path: Path<C>,
@@ -19,7 +21,7 @@ pub struct Member<C: KeyCurve> {
 impl<C: KeyCurve> Member<C> {
     pub fn new(shape: Shape, system: curve_trees::System) -> Result<Self> {
         let key = SecretKey::generate(rand::rng());
-        let path = full_path::full_path(shape, &key.public_key())?;
+        let path = full_path(shape, &[key.public_key().into()])?;
         Ok(Self {
             root: path.root(),
             key,

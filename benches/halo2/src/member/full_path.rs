@@ -2,10 +2,15 @@
 //!
 //! Empty slots would flatter the prover, whose MSMs skip zeros. A real tree of 2^32 members is too
 //! large to build, so this writes the path's stored form, as `docs/formats.md` gives it.
+//! The depth is at least 2.
+
+use std::iter::repeat_with;
 
 use anyhow::{Context, Result};
 use curve_cycles::{helios, secq256k1, selene};
-use curve_trees::{KeyCurve, KeyKind, Pallas, Path, PublicKey, Secp256k1, Shape, Tree, Vesta};
+use curve_trees::{
+    KeyCurve, KeyKind, Leaf, Pallas, Path, PublicKey, Secp256k1, Shape, Tree, Vesta,
+};
 use ff::{Field, PrimeField};
 use group::Curve;
 use halo2_arith::Weierstrass;
@@ -13,27 +18,41 @@ use halo2_zkfft::{Generators, Opening};
 
 /// The frame and the shape.
 const HEADER_LEN: usize = 15;
+const CHECKSUM_LEN: usize = 32;
 
-pub fn full_path<C: KeyCurve>(shape: Shape, member: &PublicKey<C>) -> Result<Path<C>> {
-    // In a tree of one member, the first node's count is followed by that member's slot.
-    let alone = Tree::with_keys(shape, &[*member])?.path(member)?.to_bytes();
-    let (header, nodes) = alone.split_at(HEADER_LEN);
-    let (mut bytes, mut slot) = (header.to_vec(), nodes[4..][..32].to_vec());
+/// The members are all in its lowest node. With weights, theirs are random.
+pub fn full_path<C: KeyCurve>(shape: Shape, members: &[Leaf<C>]) -> Result<Path<C>> {
+    let strangers = repeat_with(|| PublicKey::from_bytes(&rand::random())).flatten();
+    let leaves = members.iter().copied().chain(strangers.map(Leaf::from));
+    let weigh = |leaf: Leaf<C>| match shape.has_weights() {
+        true => leaf.with_weight(rand::random()),
+        false => leaf,
+    };
+    let leaves: Vec<_> = leaves.take(shape.arity()).map(weigh).collect();
+
+    // In the tree of those, the lowest node is followed by a count of 1 and that node's slot.
+    let alone = Tree::with_keys(shape, &leaves)?
+        .path(&leaves[0].name())?
+        .to_bytes();
+    let (lowest, higher) = alone.split_at(HEADER_LEN + 4 + 32 * shape.arity());
+    let (mut bytes, mut slot) = (lowest.to_vec(), higher[4..][..32].to_vec());
+    let weights = &higher[(4 + 32) * (shape.depth() - 1)..higher.len() - CHECKSUM_LEN];
     let writers = match C::KIND {
         KeyKind::Secp256k1 => [write_node::<secq256k1::Affine>, write_node::<Secp256k1>],
         KeyKind::Ed25519 => [write_node::<selene::Affine>, write_node::<helios::Affine>],
         _ => [write_node::<Pallas>, write_node::<Vesta>],
     };
-    for write in writers.iter().cycle().take(shape.depth()) {
+    for write in writers.iter().cycle().take(shape.depth()).skip(1) {
         slot = write(&mut bytes, shape.arity(), &slot)?;
     }
+    bytes.extend(weights);
     let mut hash = blake2b_simd::Params::new()
         .personal(b"curve_trees-v1")
         .to_state();
     for part in [b"checksum", &bytes[..]] {
         hash.update(&(part.len() as u64).to_le_bytes()).update(part);
     }
-    bytes.extend(&hash.finalize().as_bytes()[..32]);
+    bytes.extend(&hash.finalize().as_bytes()[..CHECKSUM_LEN]);
     Ok(Path::from_bytes(&bytes)?)
 }
 
