@@ -14,8 +14,8 @@ use curve_trees::{Error, KeyKind, System};
 
 use crate::report::{Failure, shown, use_json};
 pub(crate) use attributes::{Ask, AttributesCommand, Issue};
+use terms::TermsOptions;
 pub(crate) use terms::parse_u64;
-use terms::{TermsOptions, parse_quota};
 
 const AFTER_HELP: &str = "\
 With SSH, Nostr or Bitcoin keys:
@@ -292,7 +292,7 @@ pub(crate) struct Prove {
     pub(crate) terms: TermsOptions,
     /// Which use this is, from 1 to the quota. The proof hides it
     #[arg(long = "use", value_name = "NUMBER", requires = "uses")]
-    #[arg(value_parser = parse_quota, allow_hyphen_values = true)]
+    #[arg(value_parser = parse_u64, allow_hyphen_values = true)]
     pub(crate) use_number: Option<u64>,
     /// The file for the proof
     #[arg(long, value_name = "PROOF")]

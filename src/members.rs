@@ -47,6 +47,13 @@ impl MemberFile {
             Some(leaves) => Tree::of_set(&leaves),
             None => Tree::of_set(keys),
         });
+        let is_short = |tree: &Tree<C>| tree.len() < keys.len() as u64;
+        if self.list.weights().is_some() && tree.as_ref().is_ok_and(is_short) {
+            warn(format!(
+                "{}: a key that is on several rows counts once, and its weights are not added up",
+                shown(&self.path)
+            ));
+        }
         tree.map_err(|error| match error {
             Error::DuplicateMember { first, second } => self.fault(
                 second,

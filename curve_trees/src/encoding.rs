@@ -5,6 +5,7 @@
 
 use ff::PrimeField;
 use group::GroupEncoding;
+use halo2_arith::{decode_points_vartime, parallel};
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
@@ -16,6 +17,9 @@ pub(crate) const CHECKSUM_LEN: usize = 32;
 const WORD_CHECKSUM_LEN: usize = 4;
 /// No word is longer, so a reader never needs to grow a buffer that holds a secret.
 const MAX_WORD_BYTES: usize = 128;
+/// They fill any vector's lanes, and leave work for other threads.
+const POINTS_AT_ONCE: usize = 8;
+const NOT_A_POINT: &str = "a point is not on its curve";
 /// The version of a root, a path or a tree's header that has weights. Without them it is 1.
 const WITH_WEIGHTS: u8 = 2;
 
@@ -106,8 +110,13 @@ impl Encoder {
         self.put(&(number as u64).to_le_bytes()[..N]);
     }
 
-    pub(crate) fn point(&mut self, point: &impl GroupEncoding) {
-        self.put(point.to_bytes().as_ref());
+    pub(crate) fn points<'a, C: GroupEncoding + 'a>(
+        &mut self,
+        points: impl IntoIterator<Item = &'a C>,
+    ) {
+        for point in points {
+            self.put(point.to_bytes().as_ref());
+        }
     }
 
     pub(crate) fn scalars<F: PrimeField>(&mut self, scalars: &[F]) {
@@ -250,11 +259,22 @@ impl<'a> Decoder<'a> {
     pub(crate) fn point<C: TreeCurve>(&mut self) -> Result<C, Error> {
         let encoding = split_point::<C>(&mut self.rest).ok_or_else(|| self.cut_short())?;
         let point = C::from_bytes(&encoding).into_option();
-        point.ok_or_else(|| self.kind.malformed("a point is not on its curve"))
+        point.ok_or_else(|| self.kind.malformed(NOT_A_POINT))
     }
 
-    pub(crate) fn point_if<C: TreeCurve>(&mut self, is_there: bool) -> Result<Option<C>, Error> {
-        is_there.then(|| self.point()).transpose()
+    /// Compressed points that [`decompress`](Self::decompress) has yet to check.
+    pub(crate) fn encodings<C: TreeCurve>(&mut self, count: usize) -> Result<Vec<C::Repr>, Error> {
+        let mut next = || split_point::<C>(&mut self.rest);
+        let encodings: Option<_> = (0..count).map(|_| next()).collect();
+        encodings.ok_or_else(|| self.cut_short())
+    }
+
+    /// As [`point`](Self::point), for many.
+    pub(crate) fn decompress<C: TreeCurve>(&self, encodings: &[C::Repr]) -> Result<Vec<C>, Error> {
+        let chunks: Vec<_> = encodings.chunks(POINTS_AT_ONCE).collect();
+        let points = parallel::map(&chunks, |chunk| decode_points_vartime::<C>(chunk));
+        let points: Option<_> = points.into_iter().flatten().collect();
+        points.ok_or_else(|| self.kind.malformed(NOT_A_POINT))
     }
 
     pub(crate) fn scalar<F: PrimeField>(&mut self) -> Result<F, Error> {

@@ -22,9 +22,11 @@ mod system;
 mod tests;
 mod verifier;
 
+use std::slice;
+
 use group::GroupEncoding;
 
-use crate::curve::{Even, Odd, slot, slots};
+use crate::curve::{Even, Odd, slots};
 use crate::encoding::{Decoder, Encoder};
 use crate::hash::{Digest, hash};
 use crate::sigma::Sigma;
@@ -101,26 +103,52 @@ impl<C: KeyCurve> Points<C> {
         Ok(points)
     }
 
-    /// The same, with the root on top.
-    fn under(&self, root: &Root<C>) -> Self {
-        let mut points = self.clone();
-        match root.shape().depth() % 2 {
-            1 => points.odd.push(root.point()),
-            _ => points.even.push(root.point()),
+    /// Puts the root on top of each path.
+    fn add_root(paths: &mut [Self], root: &Root<C>) {
+        if root.shape().depth() % 2 == 1 {
+            let top = root.point();
+            paths.iter_mut().for_each(|path| path.odd.push(top));
+        } else {
+            let top = root.point();
+            paths.iter_mut().for_each(|path| path.even.push(top));
         }
-        points
     }
 
-    /// For points that have the root on top.
-    fn odd_claims<'a>(&self, digest: &'a Digest) -> Claims<'a, Odd<C>> {
-        let nodes = slots(self.even[..self.odd.len() - 1].iter().copied());
-        Claims::of_levels(digest, &self.odd, Some(slot(self.leaf)), nodes)
+    /// The levels of one path after another, for paths of one depth that have the root on top.
+    fn odd_claims<'a>(paths: &[Self], digest: &'a Digest) -> Claims<'a, Odd<C>> {
+        let under_odd = paths[0].odd.len() - 1;
+        let leaves = slots(paths.iter().map(|path| path.leaf));
+        let nodes = slots(
+            paths
+                .iter()
+                .flat_map(|path| &path.even[..under_odd])
+                .copied(),
+        );
+        let mut claims = Claims::none(digest);
+        for (i, path) in paths.iter().enumerate() {
+            claims.push_levels(
+                &path.odd,
+                Some(leaves[i]),
+                &nodes[i * under_odd..][..under_odd],
+            );
+        }
+        claims
     }
 
     /// Likewise.
-    fn even_claims<'a>(&self, digest: &'a Digest) -> Claims<'a, Even<C>> {
-        let nodes = slots(self.odd[..self.even.len()].iter().copied());
-        Claims::of_levels(digest, &self.even, None, nodes)
+    fn even_claims<'a>(paths: &[Self], digest: &'a Digest) -> Claims<'a, Even<C>> {
+        let under_even = paths[0].even.len();
+        let nodes = slots(
+            paths
+                .iter()
+                .flat_map(|path| &path.odd[..under_even])
+                .copied(),
+        );
+        let mut claims = Claims::none(digest);
+        for (i, path) in paths.iter().enumerate() {
+            claims.push_levels(&path.even, None, &nodes[i * under_even..][..under_even]);
+        }
+        claims
     }
 }
 
@@ -163,16 +191,17 @@ impl<C: KeyCurve> Statement<C> {
                 .chain(context.scope)
                 .chain(nullifier.as_ref().map(AsRef::as_ref)),
         );
-        let points = blinded.under(root);
+        let mut points = blinded.clone();
+        Points::add_root(slice::from_mut(&mut points), root);
         Self { points, digest }
     }
 
     fn odd_claims(&self) -> Claims<'_, Odd<C>> {
-        self.points.odd_claims(&self.digest)
+        Points::odd_claims(slice::from_ref(&self.points), &self.digest)
     }
 
     fn even_claims(&self) -> Claims<'_, Even<C>> {
-        self.points.even_claims(&self.digest)
+        Points::even_claims(slice::from_ref(&self.points), &self.digest)
     }
 
     fn leaf(&self) -> C {

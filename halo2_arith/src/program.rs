@@ -27,6 +27,7 @@ use prime_lanes::stored::{words, words_mut};
 use crate::parallel;
 use crate::vector::{Arrays, LANES};
 
+pub use crate::vector::{Batch, Runs};
 pub use builder::{Builder, Value};
 
 /// Enough rows to hide the cost of dispatch, and few enough that the registers stay in cache.
@@ -140,8 +141,8 @@ impl<F: PrimeField> Program<F> {
 /// A [`Program`] with its parameters.
 #[expect(missing_debug_implementations, reason = "the parameters may be secret")]
 pub struct Bound<'a, F> {
-    code: &'a prime_lanes::program::Program,
-    scalars: Vec<F>,
+    pub(crate) code: &'a prime_lanes::program::Program,
+    pub(crate) scalars: Vec<F>,
     arrays: Option<&'static Arrays>,
 }
 

@@ -15,6 +15,7 @@ mod pippenger;
 mod point_fft;
 mod recoding;
 mod roots;
+mod runs;
 mod straus;
 mod sums;
 mod table;
@@ -25,6 +26,7 @@ pub(crate) use arrays::{Arrays, LANES};
 use base_field::BaseField;
 pub(crate) use engine::Engine;
 pub(crate) use field_fft::FFT_SIZES;
+pub use runs::{Batch, Runs};
 pub(crate) use table::Table;
 
 /// An affine point on a cache line of its own. The identity is all zeros.

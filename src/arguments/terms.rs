@@ -8,7 +8,7 @@ use curve_trees::{Condition, Shape};
 use crate::report::Failure;
 
 const CONDITION_FORMS: &str =
-    "write an attribute and a test, as a1<2008, a1>=18, a2=44 or 'a2 in 31,44'";
+    "write an attribute and a test, as a1<2008, a1>=18, a2=44 or 'a2 in 31, 44'";
 
 #[derive(Args)]
 pub(crate) struct TermsOptions {
@@ -25,7 +25,7 @@ pub(crate) struct TermsOptions {
 
 #[derive(Args)]
 pub(crate) struct Conditions {
-    /// A fact about hidden attributes: a1<2008, a1>=18, a2=44 or 'a2 in 31,44'. It can be repeated
+    /// A fact about hidden attributes: a1<2008, a1>=18, a2=44 or 'a2 in 31, 44'. It can be repeated
     #[arg(long = "where", value_name = "CONDITION", value_parser = parse_condition)]
     written: Vec<Written>,
 }
@@ -93,8 +93,7 @@ pub(crate) fn parse_u64(text: &str) -> Result<u64, String> {
     number.try_into().map_err(|_| "it is 2^64 or more".into())
 }
 
-/// Also for the number of a use.
-pub(super) fn parse_quota(text: &str) -> Result<u64, String> {
+fn parse_quota(text: &str) -> Result<u64, String> {
     let number = match text.contains('^') {
         true => super::parse_capacity(text)?,
         false => parse_whole_number(text).map_err(|error| error.to_string())?,
@@ -102,6 +101,12 @@ pub(super) fn parse_quota(text: &str) -> Result<u64, String> {
     let number = u64::try_from(number).ok();
     let number = number.filter(|number| (1..=Terms::MAX_QUOTA).contains(number));
     number.ok_or_else(|| "it must be from 1 to 2^32".into())
+}
+
+/// Whether exactly three digits follow a comma at once.
+fn has_thousands(set: &str) -> bool {
+    let digits = |value: &str| value.bytes().take_while(u8::is_ascii_digit).count();
+    set.split(',').skip(1).any(|value| digits(value) == 3)
 }
 
 fn parse_condition(text: &str) -> Result<Written, String> {
@@ -128,6 +133,11 @@ fn parse_condition(text: &str) -> Result<Written, String> {
         ">=" => Condition::at_least(index, number()?),
         "<" => Condition::at_most(index, number()?.checked_sub(1).ok_or(never)?),
         ">" => Condition::at_least(index, number()?.checked_add(1).ok_or(never)?),
+        "in" if has_thousands(operand) => {
+            return Err(
+                "its commas may mark thousands; put a space after each comma of a set".into(),
+            );
+        }
         "in" => {
             let values: Result<Vec<_>, _> = operand.split(',').map(parse_u64).collect();
             Condition::one_of(
@@ -170,6 +180,8 @@ mod tests {
             ("a1>18446744073709551615", "no attribute can"),
             ("a1<18446744073709551616", "2^64 or more"),
             ("a1<1,000", "ambiguous"),
+            ("a1 in 1,250,000", "may mark thousands"),
+            ("a1 in 31,000", "may mark thousands"),
             ("a1 in 3,", "a value of its set"),
         ];
         for (text, cause) in refused {

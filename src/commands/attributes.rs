@@ -21,6 +21,7 @@ use crate::tree_file::{self, Opened};
 use crate::{files, grant_file, key_file};
 
 pub(crate) fn request(arguments: &Ask) -> Result<(), Failure> {
+    warn_if_empty(&arguments.challenge);
     let file = key_file::read(&arguments.key)?;
     let hidden = arguments
         .hidden
@@ -51,6 +52,14 @@ pub(crate) fn request(arguments: &Ask) -> Result<(), Failure> {
         "",
         json!({ "file": shown(&arguments.out), "keys": keys, "hidden": hidden.len() }),
     )
+}
+
+fn warn_if_empty(challenge: &str) {
+    if challenge.is_empty() {
+        warn(
+            "the challenge is empty, as an unset variable would make it; anyone who sees the request can present it",
+        );
+    }
 }
 
 /// No message quotes a line.
@@ -88,6 +97,7 @@ fn read_hidden(path: &Path) -> Result<Vec<u64>, Failure> {
 }
 
 pub(crate) fn issue(arguments: &Issue) -> Result<(), Failure> {
+    warn_if_empty(&arguments.challenge);
     let opened = tree_file::open(&arguments.tree)?;
     with_key_curve!(opened.kind, C => enrol::<C>(arguments, opened))
 }
@@ -99,9 +109,10 @@ fn enrol<C: KeyCurve>(arguments: &Issue, opened: Opened) -> Result<(), Failure> 
     let bytes = files::read_stored(file, Kind::Request, Request::<C>::MAX_LEN)?;
     let request = Request::<C>::from_bytes(&bytes)
         .map_err(|error| Failure::in_file(file, files::blame(file, Kind::Request, error)))?;
-    let conditions = arguments
-        .conditions
-        .about(shape.attributes(), "the tree has")?;
+    let conditions = arguments.conditions.about(
+        shape.attributes().saturating_sub(arguments.values.len()),
+        "the request can hide only",
+    )?;
     let applicant = (request.verify(arguments.challenge.as_bytes(), &conditions))
         .map_err(|cause| Failure::refusal(format!("{}: {cause}", shown(file))))?;
     check_fit(arguments, shape, &applicant)?;

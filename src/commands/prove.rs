@@ -50,7 +50,7 @@ fn check_flags(arguments: &Prove) -> Result<(), Failure> {
     (arguments.statement).check_beside(&arguments.source.members)?;
     let (keys, grants) = (arguments.key.len(), arguments.attributes.len());
     let cause = match arguments.use_number.zip(arguments.terms.uses) {
-        Some((number, uses)) if number > uses => {
+        Some((number, uses)) if !(1..=uses).contains(&number) => {
             format!("--use is {number}, and must be from 1 to {uses}, as --uses says")
         }
         _ if keys > MAX_MEMBERS => format!("there are {keys} keys, and the limit is {MAX_MEMBERS}"),

@@ -99,8 +99,12 @@ fn change<C: KeyCurve>(
         (Direction::Add, None) => reader.check_add_keys(keys),
         (Direction::Remove, _) => reader.check_remove(keys),
     };
-    Progress::during(format!("checking {count}"), check)
-        .map_err(|error| explain(error, file, &list))?;
+    Progress::during(format!("checking {count}"), check).map_err(|error| match error {
+        Error::NoSuchMember { member } => {
+            list.fault(member, format!("it is {}", not_a_member(file, &reader)))
+        }
+        other => explain(other, file, &list),
+    })?;
     drop(reader);
 
     let mut tree = tree_file::write::<C>(file)?;
@@ -152,6 +156,17 @@ fn check_takes_list(arguments: &Change, shape: Shape) -> Result<(), Failure> {
         _ => return Ok(()),
     };
     Err(Failure::in_file(&arguments.tree, cause))
+}
+
+/// An issuer who gives a member's key must not conclude that they are out.
+fn not_a_member<C: KeyCurve>(file: &Path, tree: &TreeFile<C>) -> String {
+    let advice = match tree.root().shape().attributes() {
+        0 => "",
+        _ => {
+            ", whose members go by their leaf's name and not by their key; `attributes issue` printed it"
+        }
+    };
+    format!("not a member of {}{advice}", shown(file))
 }
 
 fn explain(error: Error, tree: &Path, list: &MemberFile) -> Failure {
@@ -267,8 +282,8 @@ fn write_path<C: KeyCurve>(arguments: &ExtractPath, tree: &TreeFile<C>) -> Resul
     let output = Output::public(&arguments.out, Kind::Path, arguments.force)?;
     let path = tree.path(&member).map_err(|error| match error {
         Error::NotAMember => Failure::refusal(format!(
-            "the key is not a member of {}",
-            shown(&arguments.tree)
+            "the key is {}",
+            not_a_member(&arguments.tree, tree)
         )),
         other => Failure::in_file(&arguments.tree, other),
     })?;

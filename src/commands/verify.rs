@@ -43,6 +43,9 @@ fn verify<C: KeyCurve>(
     let shape = roots.all[0].shape();
     let terms = arguments.terms.for_shape(shape)?;
     terms.check(shape, statement.context())?;
+    if arguments.terms.uses.is_some() && arguments.spent.is_none() {
+        warn("without --spent, a quota limits nobody unless you record the nullifiers yourself");
+    }
     let only = arguments.system.map(System::from);
     let mut checker = Checker::new(roots, statement.context(), terms, only);
 

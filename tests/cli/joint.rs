@@ -174,7 +174,7 @@ fn a_quota_gives_so_many_uses_and_no_more() {
     folder.ok(&format!("{prove} --uses 2^32 --use 4294967296 --out last"));
     for (flags, cause) in [
         ("--uses 2 --use 3", "must be from 1 to 2"),
-        ("--uses 2 --use 0", "from 1 to 2^32"),
+        ("--uses 2 --use 0", "must be from 1 to 2,"),
         ("--uses 4294967297 --use 1", "from 1 to 2^32"),
         ("--uses 2", "--use"),
         ("--use 2", "--uses"),
@@ -264,6 +264,16 @@ fn mistakes_with_attributes_are_named_and_change_nothing() {
             format!("{issue} --where a1<2008 --value 1 --out g"),
             1,
             "other conditions",
+        ),
+        (
+            format!("{issue} --where a2<9 --value 1 --out g"),
+            2,
+            "can hide only 1 attribute",
+        ),
+        (
+            "tree remove t --members members.txt".into(),
+            2,
+            "their leaf's name",
         ),
         (format!("{issue} --out g"), 2, "hides 1 and --value gives 0"),
         (

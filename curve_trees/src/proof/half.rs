@@ -51,24 +51,19 @@ pub(super) struct Claims<'a, C: TreeCurve> {
     instances: Vec<Vec<Vec<C::Scalar>>>,
 }
 
-impl<'a, C: NodeCurve> Claims<'a, C> {
+impl<C: NodeCurve> Claims<'_, C> {
     /// That each parent holds a child which, blinded, has this slot. The slots are in their parents'
     /// order: any leaf's, and then the nodes'.
-    pub(super) fn of_levels(
-        digest: &'a Digest,
+    pub(super) fn push_levels(
+        &mut self,
         parents: &[C],
         leaf: Option<C::Scalar>,
-        nodes: Vec<C::Scalar>,
-    ) -> Self {
+        nodes: &[C::Scalar],
+    ) {
         let of_leaf = leaf.map(|slot| Level::<C>::instances(slot, true));
-        let of_nodes = nodes
-            .into_iter()
-            .map(|slot| Level::<C>::instances(slot, false));
-        Self {
-            digest,
-            commitments: parents.to_vec(),
-            instances: of_leaf.into_iter().chain(of_nodes).collect(),
-        }
+        let of_nodes = nodes.iter().map(|&slot| Level::<C>::instances(slot, false));
+        self.commitments.extend(parents);
+        self.instances.extend(of_leaf.into_iter().chain(of_nodes));
     }
 }
 
@@ -90,14 +85,8 @@ impl<'a, C: TreeCurve> Claims<'a, C> {
         self.instances.push(instances);
     }
 
-    pub(super) fn append(&mut self, other: Self) {
-        self.commitments.extend(other.commitments);
-        self.instances.extend(other.instances);
-    }
-
     /// The same instances, for a circuit with other vectors.
-    pub(super) fn with_commitments(self, commitments: impl Iterator<Item = C>) -> Self {
-        let commitments = commitments.collect();
+    pub(super) fn with_commitments(self, commitments: Vec<C>) -> Self {
         Self {
             commitments,
             ..self

@@ -33,6 +33,7 @@ use crate::nullifier::Scope;
 use crate::sigma;
 use crate::testing::{key, members, rng, tree};
 use crate::{Curve, Pallas, Path, PublicKey, SecretKey, Tree};
+pub(super) use existing_keys::torsion;
 
 const BLIND_BITS: usize = Vesta::BLIND_BITS;
 const ARITY: usize = 3;

@@ -6,3 +6,4 @@
 pub(super) mod arrays;
 pub(super) mod curve;
 pub(super) mod fft;
+pub(super) mod runs;

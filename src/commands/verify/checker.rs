@@ -140,17 +140,21 @@ impl<'a, C: KeyCurve> Checker<'a, C> {
             (None, Some(cause)) => return Err(Verdict::Invalid(cause.into())),
             (None, None) => self.roots.all[0],
         };
-        if let AnyProof::Ordinary(proof) = &proof {
-            if self.terms != Terms::default() {
+        let checked = match &proof {
+            AnyProof::Ordinary(_) if self.terms != Terms::default() => {
                 let cause = "the proof shows membership alone, with no sum, quota or conditions";
                 return Err(Verdict::Invalid(cause.into()));
             }
-            // A verifier makes the same checks, and faster in a batch.
-            if self.ordinary.is_none() {
-                let checked = proof.precheck(&root, self.context);
-                checked.map_err(|cause| Verdict::Invalid(cause.to_string()))?;
+            AnyProof::Ordinary(proof) if self.ordinary.is_none() => {
+                proof.precheck(&root, self.context)
             }
-        }
+            AnyProof::Joint(proof) if self.joint.is_none() => {
+                proof.precheck(&root, self.context, &self.terms)
+            }
+            // A verifier makes the same checks, and faster in a batch.
+            _ => Ok(()),
+        };
+        checked.map_err(|cause| Verdict::Invalid(cause.to_string()))?;
         Ok((root, proof))
     }
 }

@@ -120,7 +120,7 @@ impl<C: KeyCurve> Grant<C> {
     /// The stored form.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut encoder = Encoder::new::<C>(Kind::Grant);
-        encoder.point(&self.key.0);
+        encoder.points([&self.key.0]);
         self.sealed.write(&mut encoder);
         encoder.number::<1>(self.issued.values().len());
         encoder.scalars(self.issued.values());

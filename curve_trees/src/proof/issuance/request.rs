@@ -57,9 +57,7 @@ impl<C: KeyCurve> Public<C> {
 
     fn encoder(&self) -> Encoder {
         let mut encoder = Encoder::new::<C>(Kind::Request);
-        encoder.point(&self.key.0);
-        encoder.point(&self.for_leaf);
-        encoder.point(&self.for_circuits);
+        encoder.points([&self.key.0, &self.for_leaf, &self.for_circuits]);
         self.sealed.write(&mut encoder);
         encoder
     }

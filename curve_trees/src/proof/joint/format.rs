@@ -1,7 +1,9 @@
 //! What a joint proof holds, and its bytes.
 
+use halo2_arith::parallel;
+
 use super::MAX_MEMBERS;
-use crate::curve::Odd;
+use crate::curve::{Even, Odd};
 use crate::encoding::{Decoder, Encoder};
 use crate::limits::check_range;
 use crate::proof::system::JOINT_VERSION;
@@ -106,19 +108,22 @@ impl<C: KeyCurve> Public<C> {
                 + HAS_WEIGHTS * usize::from(self.has_weights())
                 + HAS_QUOTA * usize::from(self.use_index.is_some()),
         );
+        // Each curve's points stand together, to be decompressed together.
         for member in &self.members {
-            encoder.put(&member.points.encodings());
-            member
-                .points
-                .nullifier
-                .inspect(|point| encoder.point(point));
-            if let Some(weight) = &member.weight {
-                encoder.point(&weight.of_parent);
-                encoder.point(&weight.own);
-            }
-            member.attributes.inspect(|point| encoder.point(point));
+            encoder.points([&member.points.leaf]);
+            encoder.points(member.points.nullifier.iter().chain(&member.attributes));
         }
-        self.use_index.inspect(|point| encoder.point(point));
+        encoder.points(&self.use_index);
+        for member in &self.members {
+            encoder.points(&member.points.odd);
+            encoder.points(
+                member
+                    .weight
+                    .iter()
+                    .flat_map(|weight| [&weight.of_parent, &weight.own]),
+            );
+        }
+        encoder.points(self.members.iter().flat_map(|member| &member.points.even));
         encoder
     }
 
@@ -133,28 +138,45 @@ impl<C: KeyCurve> Public<C> {
             return Err(Kind::Proof.malformed("it has an unknown flag"));
         }
         let has = |flag| flags & flag != 0;
+        let (has_nullifiers, has_attributes) = (has(HAS_SCOPE) || count > 1, attributes > 0);
+        let (odd_heights, even_heights) = (depth / 2, (depth - 1) / 2);
 
-        let mut members = Vec::new();
-        for _ in 0..count {
-            let mut points = Points::read(decoder, depth)?;
-            points.nullifier = decoder.point_if(has(HAS_SCOPE) || count > 1)?;
-            let of_parent = decoder.point_if(has(HAS_WEIGHTS))?;
-            let own = decoder.point_if(has(HAS_WEIGHTS))?;
-            members.push(Member {
-                points,
-                weight: (of_parent.zip(own))
-                    .map(|(of_parent, own)| WeightPoints { of_parent, own }),
-                attributes: decoder.point_if(attributes > 0)?,
-            });
-        }
+        let of_leaf = 1 + usize::from(has_nullifiers) + usize::from(has_attributes);
+        let own = decoder.encodings::<C>(count * of_leaf + usize::from(has(HAS_QUOTA)))?;
+        let odd = decoder
+            .encodings::<Odd<C>>(count * (odd_heights + 2 * usize::from(has(HAS_WEIGHTS))))?;
+        let even = decoder.encodings::<Even<C>>(count * even_heights)?;
+        let (own, (odd, even)) = parallel::join(
+            || decoder.decompress::<C>(&own),
+            || (decoder.decompress(&odd), decoder.decompress(&even)),
+        );
+
+        let (mut own, mut odd, mut even) = (own?.into_iter(), odd?.into_iter(), even?.into_iter());
+        let member = |_| Member {
+            points: Points {
+                leaf: next(&mut own),
+                nullifier: has_nullifiers.then(|| next(&mut own)),
+                odd: odd.by_ref().take(odd_heights).collect(),
+                even: even.by_ref().take(even_heights).collect(),
+            },
+            weight: has(HAS_WEIGHTS).then(|| WeightPoints {
+                of_parent: next(&mut odd),
+                own: next(&mut odd),
+            }),
+            attributes: has_attributes.then(|| next(&mut own)),
+        };
         Ok(Self {
             root_hint,
             has_scope: has(HAS_SCOPE),
             attributes,
-            members,
-            use_index: decoder.point_if(has(HAS_QUOTA))?,
+            members: (0..count).map(member).collect(),
+            use_index: own.next(),
         })
     }
+}
+
+fn next<C>(points: &mut impl Iterator<Item = C>) -> C {
+    points.next().expect("as many were read as the header says")
 }
 
 impl<C: KeyCurve> Proof<C> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use halo2_arith::parallel;
 
 use crate::circuit::{Bounded, Conditions, Level, WeightedLevel};
-use crate::curve::{Bases, Even, Odd, leaf_generators};
+use crate::curve::{Bases, Even, Odd, TreeCurve, leaf_generators};
 use crate::proof::attributes::{self, ConditionKeys};
 use crate::proof::copies::LazyKeys;
 use crate::{Condition, Error, KeyCurve, Shape};
@@ -79,10 +79,7 @@ impl<C: KeyCurve> Keys<C> {
 }
 
 impl Side {
-    fn derive<C: crate::curve::TreeCurve, T: 'static>(
-        self,
-        keys: &LazyKeys<C, T>,
-    ) -> Result<(), Error> {
+    fn derive<C: TreeCurve, T: 'static>(self, keys: &LazyKeys<C, T>) -> Result<(), Error> {
         match self {
             Self::Prover => keys.proving().map(drop),
             Self::Verifier => keys.verifying().map(drop),

@@ -11,11 +11,11 @@
 //! Under a quota k' is `k + i·t`, and otherwise k.
 
 use ff::PrimeField;
-use group::{CurveAffine, Group};
-use halo2_arith::{parallel, to_affine_vartime};
+use group::CurveAffine;
+use halo2_arith::{msm_vartime, to_affine_vartime};
 
 use super::Terms;
-use super::format::{Member, Parts, Public, secrets_of_a_member};
+use super::format::{Member, Parts, Public, WeightPoints, secrets_of_a_member};
 use super::keys::{Keys, SUM_BOUND};
 use crate::curve::{Even, Odd};
 use crate::hash::{Digest, hash};
@@ -79,57 +79,63 @@ impl<'a, C: KeyCurve> Statement<'a, C> {
             &conditions,
         ];
         let purpose = purpose("joint statement", System::SumCheck, context);
+        let mut paths: Vec<_> = public
+            .members
+            .iter()
+            .map(|one| one.points.clone())
+            .collect();
+        Points::add_root(&mut paths, root);
         Self {
             keys,
             terms,
             public,
-            paths: parallel::map(&public.members, |member| member.points.under(root)),
+            paths,
             digest: hash(&purpose, parts.into_iter().chain(context.scope)),
         }
     }
 
+    fn weights(&self) -> impl Iterator<Item = WeightPoints<Odd<C>>> {
+        self.public
+            .members
+            .iter()
+            .filter_map(|member| member.weight)
+    }
+
     pub(super) fn odd_claims(&self) -> Claims<'_, Odd<C>> {
-        let mut claims = Claims::none(&self.digest);
-        for (path, member) in self.paths.iter().zip(&self.public.members) {
-            let levels = path.odd_claims(&self.digest);
-            let Some(weight) = member.weight else {
-                claims.append(levels);
-                continue;
-            };
-            // Height 1 has its slots in `Ĉ − W`. The levels above it have no weights.
-            let none = Odd::<C>::identity();
-            let slots = to_affine_vartime(&[path.odd[0].to_curve() - weight.of_parent])[0];
-            let lowest = [slots, weight.of_parent, weight.own];
-            let higher = path.odd[1..].iter().map(|&parent| [parent, none, none]);
-            claims.append(levels.with_commitments([lowest].into_iter().chain(higher).flatten()));
+        let claims = Points::odd_claims(&self.paths, &self.digest);
+        if !self.public.has_weights() {
+            return claims;
         }
-        claims
+        // Height 1 has its slots in `Ĉ − W`. The levels above it have no weights.
+        let members = || self.paths.iter().zip(self.weights());
+        let slots = members().map(|(path, weight)| path.odd[0].to_curve() - weight.of_parent);
+        let slots = to_affine_vartime(&Vec::from_iter(slots));
+        let none = Odd::<C>::identity();
+        let mut commitments = Vec::new();
+        for ((path, weight), slots) in members().zip(slots) {
+            commitments.extend([slots, weight.of_parent, weight.own]);
+            commitments.extend(
+                path.odd[1..]
+                    .iter()
+                    .flat_map(|&parent| [parent, none, none]),
+            );
+        }
+        claims.with_commitments(commitments)
     }
 
     pub(super) fn even_claims(&self) -> Claims<'_, Even<C>> {
-        let mut claims = Claims::none(&self.digest);
-        for path in &self.paths {
-            claims.append(path.even_claims(&self.digest));
-        }
-        claims
+        Points::even_claims(&self.paths, &self.digest)
     }
 
     pub(super) fn sum_claims(&self) -> Claims<'_, Odd<C>> {
         let mut claims = Claims::none(&self.digest);
         if let Some(least) = self.terms.least {
-            let weights = self
-                .public
-                .members
-                .iter()
-                .filter_map(|member| member.weight);
-            let total = weights.fold(
-                Group::identity(),
-                |sum: <Odd<C> as CurveAffine>::Curve, weight| sum + weight.own,
+            let least = msm_vartime([(PrimeField::from_u128(least), self.keys.weight_unit)]);
+            let surplus = self.weights().fold(-least, |sum, weight| sum + weight.own);
+            claims.push(
+                to_affine_vartime(&[surplus]),
+                self.keys.sum.blank.instances(SUM_BOUND),
             );
-            let least =
-                halo2_arith::msm_vartime([(PrimeField::from_u128(least), self.keys.weight_unit)]);
-            let surplus = to_affine_vartime(&[total - least]);
-            claims.push(surplus, self.keys.sum.blank.instances(SUM_BOUND));
         }
         claims
     }

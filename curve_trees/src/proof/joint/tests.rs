@@ -8,6 +8,7 @@ mod sums;
 
 use std::sync::LazyLock;
 
+use group::{Curve as _, CurveAffine as _};
 use halo2_proofs::committed::Opening;
 
 use super::format::Parts;
@@ -17,7 +18,7 @@ use super::verifier::{PAST_QUOTA, SAME_MEMBER, TOO_LIGHT, UNMET, WRONG_STATEMENT
 use super::witness::{Placed, Witness};
 use super::*;
 use crate::hash::Digest;
-use crate::proof::signed::NOT_IN_TREE;
+use crate::proof::signed::{NOT_IN_TREE, WRONG_SHAPE};
 use crate::testing::{key, rng};
 use crate::{
     Context, Ed25519, Error, KeyCurve, Leaf, Path, Secp256k1, SecretKey, Shape, Tree, Vesta,
@@ -261,6 +262,66 @@ fn a_part_that_nobody_asked_for_or_that_is_missing_is_refused() {
         cheat.verdict_on(&cheat.signed(without_quota)),
         Some(PAST_QUOTA)
     );
+}
+
+#[test]
+fn a_proof_of_another_form_than_its_tree_or_its_terms_is_refused_by_name() {
+    let cheat = VESTA.claim(&[0], every_term());
+    let honest = cheat.proof();
+    let edits: [(fn(&mut Proof), _); 7] = [
+        (|proof| proof.public.members[0].weight = None, WRONG_SHAPE),
+        (
+            |proof| proof.public.members[0].points.even.clear(),
+            WRONG_SHAPE,
+        ),
+        (
+            |proof| {
+                proof.public.attributes -= 1;
+                proof.sigma.responses.pop();
+            },
+            WRONG_SHAPE,
+        ),
+        (|proof| proof.public.root_hint[0] ^= 1, "another root"),
+        (|proof| proof.parts.sum.clear(), "shows no sum"),
+        (|proof| proof.public.use_index = None, "without a quota"),
+        (
+            |proof| proof.parts.conditions.clear(),
+            "shows no conditions",
+        ),
+    ];
+    for (edit, cause) in edits {
+        let mut proof = honest.clone();
+        edit(&mut proof);
+        assert!(cheat.verdict_on(&proof).unwrap().contains(cause), "{cause}");
+    }
+    let fewer = Terms::default().at_least(710).with_quota(5);
+    assert!(
+        VESTA
+            .verdict(poll(), &fewer, &honest)
+            .unwrap()
+            .contains("made for conditions")
+    );
+}
+
+/// Each would give one key eight nullifiers, or eight forms of one use or of its attributes.
+#[test]
+fn no_point_of_ed25519_can_be_moved_by_torsion() {
+    let honest = ED25519.claim(&[0], every_term()).proof();
+    let points: [fn(&mut Proof<Ed25519>) -> Option<&mut Ed25519>; 4] = [
+        |proof| Some(&mut proof.public.members[0].points.leaf),
+        |proof| proof.public.members[0].points.nullifier.as_mut(),
+        |proof| proof.public.members[0].attributes.as_mut(),
+        |proof| proof.public.use_index.as_mut(),
+    ];
+    for small in crate::proof::tests::torsion() {
+        for point in points {
+            let mut proof = honest.clone();
+            let point = point(&mut proof).unwrap();
+            *point = (point.to_curve() + small).to_affine();
+            let error = Proof::<Ed25519>::from_bytes(&proof.to_bytes()).unwrap_err();
+            assert!(error.to_string().ends_with("a point is not on its curve"));
+        }
+    }
 }
 
 #[test]

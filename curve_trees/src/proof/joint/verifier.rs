@@ -7,7 +7,7 @@ use std::sync::Arc;
 use halo2_arith::parallel;
 use halo2_proofs::committed::Commitment;
 
-use super::format::Parts;
+use super::format::{Member, Parts};
 use super::keys::{Keys, Side};
 use super::statement::{Statement, scope};
 use super::{Proof, Terms};
@@ -124,7 +124,8 @@ impl<C: KeyCurve> Verifier<C> {
     ) -> Vec<Result<Verified<C>, Error>> {
         let read = parallel::map(proofs, |&(root, context, proof)| {
             let context = context.condensed();
-            self.check_form(root, context, terms, proof)?;
+            root.shape().check_is(self.keys.shape)?;
+            proof.precheck(root, context, terms)?;
             let statement = Statement::new(&self.keys, root, context, terms, &proof.public);
             let claim = Claim {
                 proof: &proof.sigma,
@@ -147,68 +148,6 @@ impl<C: KeyCurve> Verifier<C> {
         (statements.into_iter())
             .map(|statement| statement.and_then(&mut verdict))
             .collect()
-    }
-
-    /// Every check that needs no sum of points.
-    fn check_form(
-        &self,
-        root: &Root<C>,
-        context: Context<'_>,
-        terms: &Terms,
-        proof: &Proof<C>,
-    ) -> Result<(), Error> {
-        let Proof { public, parts, .. } = proof;
-        let shape = self.keys.shape;
-        root.shape().check_is(shape)?;
-        terms.check(shape, context)?;
-        let claimed = (public.depth(), public.attributes, public.has_weights());
-        let nullifiers = Vec::from_iter(nullifiers_of(&public.members));
-
-        require(
-            claimed == (shape.depth(), shape.attributes(), shape.has_weights()),
-            WRONG_SHAPE,
-        )?;
-        require(proof.is_for(root), WRONG_ROOT)?;
-        agree(
-            context.scope.is_some(),
-            public.has_scope,
-            [NO_NULLIFIER, NO_SCOPE],
-        )?;
-        agree(
-            terms.least.is_some(),
-            !parts.sum.is_empty(),
-            [
-                "the proof shows no sum of weights",
-                "the proof was made for a sum of weights, and none was given",
-            ],
-        )?;
-        agree(
-            terms.quota.is_some(),
-            public.use_index.is_some(),
-            [
-                "the proof was made without a quota",
-                "the proof was made for a quota, and none was given",
-            ],
-        )?;
-        agree(
-            !terms.conditions.is_empty(),
-            !parts.conditions.is_empty(),
-            [
-                "the proof shows no conditions on attributes",
-                "the proof was made for conditions on attributes, and none were given",
-            ],
-        )?;
-        require(
-            BTreeSet::from_iter(&nullifiers).len() == nullifiers.len(),
-            SAME_MEMBER,
-        )?;
-        require(
-            !public
-                .members
-                .iter()
-                .any(|one| has_no_slot(one.points.leaf)),
-            NOT_IN_TREE,
-        )
     }
 
     /// For each proof, the cause of the first part that is false.
@@ -259,6 +198,69 @@ impl<C: KeyCurve> Verifier<C> {
     }
 }
 
+impl<C: KeyCurve> Proof<C> {
+    /// Gives [`Verifier::verify`]'s error for a proof of the wrong form, without a verifier. The keys of a
+    /// wide shape take seconds to derive. `Ok` does not mean that the proof is valid.
+    pub fn precheck<'a>(
+        &self,
+        root: &Root<C>,
+        context: impl Into<Context<'a>>,
+        terms: &Terms,
+    ) -> Result<(), Error> {
+        let Self { public, parts, .. } = self;
+        let (shape, context) = (root.shape(), context.into());
+        terms.check(shape, context)?;
+        let claimed = (public.depth(), public.attributes, public.has_weights());
+        let nullifiers = Vec::from_iter(nullifiers_of(&public.members));
+
+        require(
+            claimed == (shape.depth(), shape.attributes(), shape.has_weights()),
+            WRONG_SHAPE,
+        )?;
+        require(self.is_for(root), WRONG_ROOT)?;
+        agree(
+            context.scope.is_some(),
+            public.has_scope,
+            [NO_NULLIFIER, NO_SCOPE],
+        )?;
+        agree(
+            terms.least.is_some(),
+            !parts.sum.is_empty(),
+            [
+                "the proof shows no sum of weights",
+                "the proof was made for a sum of weights, and none was given",
+            ],
+        )?;
+        agree(
+            terms.quota.is_some(),
+            public.use_index.is_some(),
+            [
+                "the proof was made without a quota",
+                "the proof was made for a quota, and none was given",
+            ],
+        )?;
+        agree(
+            !terms.conditions.is_empty(),
+            !parts.conditions.is_empty(),
+            [
+                "the proof shows no conditions on attributes",
+                "the proof was made for conditions on attributes, and none were given",
+            ],
+        )?;
+        require(
+            BTreeSet::from_iter(&nullifiers).len() == nullifiers.len(),
+            SAME_MEMBER,
+        )?;
+        require(
+            !public
+                .members
+                .iter()
+                .any(|one| has_no_slot(one.points.leaf)),
+            NOT_IN_TREE,
+        )
+    }
+}
+
 /// One part's claims and bytes, from each proof.
 fn paired<'a, C: KeyCurve, D: TreeCurve>(
     signed: &[Signed<'a, C>],
@@ -286,9 +288,7 @@ fn agree(
     )
 }
 
-fn nullifiers_of<C: KeyCurve>(
-    members: &[super::format::Member<C>],
-) -> impl Iterator<Item = Nullifier> {
+fn nullifiers_of<C: KeyCurve>(members: &[Member<C>]) -> impl Iterator<Item = Nullifier> {
     let points = members.iter().filter_map(|member| member.points.nullifier);
     points.map(Nullifier::of)
 }

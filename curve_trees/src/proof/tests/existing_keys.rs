@@ -257,7 +257,7 @@ fn with_x_zero() -> Ed25519 {
 }
 
 /// The points of small order, but for the identity, that are multiples of `ℓ·with_x_zero()`.
-fn torsion() -> Vec<Ed25519> {
+pub(in crate::proof) fn torsion() -> Vec<Ed25519> {
     let first = with_x_zero() * -<Ed25519 as CurveAffine>::Scalar::ONE + with_x_zero();
     let multiples = std::iter::successors(Some(first), |sum| Some(*sum + first));
     let multiples = multiples.take_while(|sum| !bool::from(sum.is_identity()));

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use ff::Field;
 use halo2_proofs::circuit::Value;
 use pasta_curves::Fp;
 
 use super::*;
+use crate::Condition;
+use crate::proof::attributes::{commit, copies};
 
 fn use_of_five(number: u64) -> Terms {
     Terms::default().with_quota(5).on_use(number)
@@ -43,6 +46,31 @@ fn the_nullifier_must_be_that_of_the_committed_use() {
     // The nullifier's equation holds now, and the leaf's does not.
     cheat.witness.leaves = sixth.leaves;
     assert_eq!(cheat.verdict(), Some(WRONG_STATEMENT));
+}
+
+/// `Ĉ + t·I` would then open to other attributes, and only the quota's proof says that I has no such part.
+#[test]
+fn a_use_cannot_carry_a_change_of_attributes() {
+    let older = Condition::at_most(0, 1900);
+    let mut cheat = VESTA.claim(&[0], use_of_five(1).with_condition(older));
+    let (keys, witness) = (&VESTA.prover.keys, &mut cheat.witness);
+    let change = -Fp::from(100);
+    let hidden = keys.leaf_bases[1] * (change * witness.scope.unwrap().stride.invert().unwrap());
+    witness.public.use_index = witness
+        .public
+        .use_index
+        .map(|index| (hidden + index).into());
+    let changed = |opening: &Opening<Fp>, entry: usize| {
+        let mut values = opening.values().to_vec();
+        values[entry] += change;
+        Opening::with_blind(&values, opening.blind())
+    };
+    witness.leaves[0] = changed(&witness.leaves[0], 1);
+    witness.attributes[0] = changed(&witness.attributes[0], 0);
+    witness.public.members[0].attributes =
+        Some(commit(&keys.attribute_bases, &witness.attributes[0]));
+    witness.conditions = copies(&cheat.terms.conditions, &witness.attributes);
+    assert_eq!(cheat.verdict(), Some(PAST_QUOTA));
 }
 
 /// That is why all the members of a proof share one I.

@@ -1,13 +1,12 @@
 //! Cheats that would make members weigh more than they do.
 
-use group::{Curve as _, CurveAffine as _};
 use halo2_proofs::circuit::Value;
 use pasta_curves::{Fp, Fq};
 
 use super::*;
 use crate::Pallas;
 use crate::circuit::known;
-use crate::curve::{Bases, leaf_generators};
+use crate::curve::{Bases, leaf_generators, slot};
 
 fn at_least(least: u128) -> Terms {
     Terms::default().at_least(least)
@@ -79,6 +78,50 @@ fn a_member_cannot_rewrite_the_parents_weights() {
     };
     assert_eq!(
         WEIGHTED.cheat(&[heavier], poll(), at_least(700)).verdict(),
+        Some(NOT_IN_TREE)
+    );
+}
+
+/// Every gate holds, and `Ĉ − W` is the slots with the outsider's among them. W is then not the weights alone.
+#[test]
+fn an_outsider_cannot_put_a_slot_into_the_parent_through_its_weights() {
+    let mut path = WEIGHTED.paths[0].clone();
+    let own = slot(WEIGHTED.leaves[OUTSIDER].name().0);
+    let change = own - std::mem::replace(&mut path.odd[0].slots[0], own);
+    let outsider = Placed {
+        signer: Signer::new(&path, &WEIGHTED.keys[OUTSIDER]),
+        ..WEIGHTED.placed(OUTSIDER)
+    };
+    let mut cheat = WEIGHTED.cheat(&[outsider], poll(), Terms::default());
+    let first_base = Bases::<Pallas>::get().node_generators(1).points()[0];
+    let weights = &mut cheat.witness.public.members[0]
+        .weight
+        .as_mut()
+        .unwrap()
+        .of_parent;
+    *weights = (weights.to_curve() - first_base * change).to_affine();
+    assert_eq!(cheat.verdict(), Some(NOT_IN_TREE));
+}
+
+/// There the parent is the root itself, with no blind.
+#[test]
+fn the_same_holds_at_depth_one() {
+    let group = Group::<Vesta>::new(Shape::new(OUTSIDER, 1).unwrap().with_weights());
+    assert_eq!(group.claim(&[0, 1], at_least(710)).verdict(), None);
+    assert_eq!(
+        group.claim(&[0, 1], at_least(711)).verdict(),
+        Some(TOO_LIGHT)
+    );
+    assert_eq!(
+        group.claim(&[OUTSIDER], at_least(1)).verdict(),
+        Some(NOT_IN_TREE)
+    );
+    let heavier = Placed {
+        weight: Some(WEIGHTS[1]),
+        ..group.placed(0)
+    };
+    assert_eq!(
+        group.cheat(&[heavier], poll(), at_least(700)).verdict(),
         Some(NOT_IN_TREE)
     );
 }
