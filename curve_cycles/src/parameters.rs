@@ -47,6 +47,12 @@ pub trait Parameters: Sealed + Copy + Debug + Eq + Send + Sync + 'static {
         true
     }
 
+    /// [`is_in_group`](Self::is_in_group) for each of some points that are not the identity.
+    #[doc(hidden)]
+    fn are_in_group(points: &[Affine<Self>]) -> Vec<bool> {
+        points.iter().map(Self::is_in_group).collect()
+    }
+
     #[doc(hidden)]
     fn hash(tag: Tag<'_>, message: &[u8]) -> Projective<Self>;
 }

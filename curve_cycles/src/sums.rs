@@ -64,10 +64,17 @@ impl<P: Parameters> Weierstrass for Affine<P> {
         let point = |compressed: Option<Compressed<P>>| match compressed? {
             Compressed::Identity => Some(Self::identity()),
             // This checks the root, so a wrong one cannot let a bad point in.
-            Compressed::Point { x, y_is_odd } => {
-                Self::from_root(x, roots.next()?, y_is_odd).filter(P::is_in_group)
-            }
+            Compressed::Point { x, y_is_odd } => Self::from_root(x, roots.next()?, y_is_odd),
         };
-        parsed.into_iter().map(point).collect()
+        let points: Vec<_> = parsed.into_iter().map(point).collect();
+
+        let is_finite = |point: &Self| point.coordinates().is_some();
+        let finite: Vec<_> = points.iter().flatten().copied().filter(is_finite).collect();
+        let mut verdicts = P::are_in_group(&finite).into_iter();
+        let mut is_in_group = |point: &Self| !is_finite(point) || verdicts.next() == Some(true);
+        points
+            .into_iter()
+            .map(|point| point.filter(&mut is_in_group))
+            .collect()
     }
 }

@@ -9,6 +9,8 @@
 //!
 //! A point's 32 bytes hold its Weierstrass x, so they are not an Ed25519 public key's.
 
+mod subgroup;
+
 use curve25519_dalek::edwards::{CompressedEdwardsY, EdwardsPoint, SubgroupPoint};
 use group::{CurveAffine, Group};
 use primefield::bigint::U256;
@@ -47,6 +49,9 @@ const C: Base = Base::from_uint_unchecked(U256::from_be_hex(
     "70d9120b9f5ff9442d84f723fc03b0813a5e2c2eb482e57d3391fb5500ba81e7",
 ));
 
+/// With fewer, too many of a kernel's lanes are idle.
+const MIN_POINTS_TO_HALVE: usize = 4;
+
 /// Curve25519's base point has u = 9.
 const GENERATOR_X: Base = Base::from_u64(9).add(&SHIFT);
 const GENERATOR_Y: Base = Base::from_uint_unchecked(U256::from_be_hex(
@@ -78,6 +83,13 @@ impl Parameters for Ed25519 {
     fn is_in_group(point: &Affine) -> bool {
         // Multiplying by the order is quicker in Edwards form, even with the conversion.
         EdwardsPoint::from(*point).is_torsion_free()
+    }
+
+    fn are_in_group(points: &[Affine]) -> Vec<bool> {
+        match points.len() >= MIN_POINTS_TO_HALVE {
+            true => subgroup::are_in_subgroup(points),
+            false => points.iter().map(Self::is_in_group).collect(),
+        }
     }
 
     fn hash(tag: Tag<'_>, message: &[u8]) -> Point {
@@ -193,6 +205,21 @@ mod tests {
             accepted += usize::from(expected.is_some());
         }
         assert_eq!(accepted, 2);
+    }
+
+    #[test]
+    fn halving_finds_the_subgroup_as_multiplying_does() {
+        let multiples = (0..40u64).map(|k| EdwardsPoint::mul_base(&Scalar::from(k * k * 1009)));
+        let points = multiples.flat_map(|point| EIGHT_TORSION.map(|torsion| point + torsion));
+        let encodings: Vec<_> = points
+            .map(|point| from_edwards(&point).to_bytes())
+            .collect();
+        let decoded = halo2_arith::decode_points_vartime::<Affine>(&encodings);
+        let one_by_one = encodings
+            .iter()
+            .map(|bytes| Affine::from_bytes(bytes).into_option());
+        assert_eq!(decoded, Vec::from_iter(one_by_one));
+        assert_eq!(decoded.iter().flatten().count(), 40);
     }
 
     #[test]

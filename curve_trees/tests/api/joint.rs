@@ -273,10 +273,6 @@ fn frozen_samples_open_and_agree() {
             .unwrap()
             .prove(&signers, poll(), &terms, rng(3))
             .unwrap();
-        std::fs::write(
-            format!("tests/frozen/{}", name("proof.txt")),
-            fresh.to_armored(),
-        )
         let stored = text(&name("proof.txt"));
         assert_eq!(fresh.to_armored().trim(), stored);
         let proof = Proof::from_file_bytes(stored.as_bytes()).unwrap();

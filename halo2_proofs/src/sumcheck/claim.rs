@@ -2,7 +2,7 @@
 //! `Σ_t ⟨w_t, b_t⟩ = y`. Prover and verifier both run this.
 
 use ff::{Field, PrimeField};
-use halo2_arith::poly::powers;
+use halo2_arith::poly::{inner_product, powers};
 
 use super::bases::signed;
 use super::forms::Forms;
@@ -224,21 +224,14 @@ impl<C: Curve> Checks<'_, '_, C> {
                 let row = usize::try_from(cell as i64 - i64::from(rotation)).ok()?;
                 Some(value * row_weights.get(row)?)
             };
-            let circuits = self
-                .statement
-                .instances
-                .iter()
-                .zip(&self.claim.circuit_weights);
-            circuits
-                .map(|(columns, &share)| {
-                    share
-                        * columns[column]
-                            .cells
-                            .iter()
-                            .filter_map(term)
-                            .sum::<C::Scalar>()
-                })
-                .sum()
+            let mut values: Vec<C::Scalar> = Vec::new();
+            for columns in &self.statement.instances {
+                values.push(match columns[column].repeats {
+                    Some(earlier) => values[earlier],
+                    None => columns[column].cells.iter().filter_map(term).sum(),
+                });
+            }
+            inner_product(&values, &self.claim.circuit_weights)
         };
         let value = |&Query { poly, rotation }: &Query| match poly {
             Poly::Fixed(column) => self.vk.description.fixed[column].weighted_sum(&sums, rotation),

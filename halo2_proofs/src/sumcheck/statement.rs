@@ -1,5 +1,7 @@
 //! What a proof is about, beside its key: each circuit's instances and pre-commitments.
 
+use std::ops::Range;
+
 use ff::{Field, PrimeField};
 use halo2_zkfft::Commitment;
 
@@ -22,6 +24,8 @@ pub(super) struct Instance<F> {
     len: usize,
     /// The rows that are not zero, in order, with their values.
     pub(super) cells: Vec<(usize, F)>,
+    /// An earlier circuit that has the same in this column. What was worked out for it serves again.
+    pub(super) repeats: Option<usize>,
 }
 
 impl<F: Field> Instance<F> {
@@ -32,6 +36,7 @@ impl<F: Field> Instance<F> {
             cells: cells
                 .filter(|(_, value)| !value.is_zero_vartime())
                 .collect(),
+            repeats: None,
         }
     }
 
@@ -39,6 +44,27 @@ impl<F: Field> Instance<F> {
         let found = self.cells.binary_search_by_key(&row, |&(row, _)| row);
         found.map_or(F::ZERO, |index| self.cells[index].1)
     }
+}
+
+/// A column with more cells than this is worth comparing with the last such one.
+const FEW_CELLS: usize = 16;
+
+fn read_instances<F: Field>(circuits: &[&[&[F]]]) -> Vec<Vec<Instance<F>>> {
+    let mut read: Vec<Vec<Instance<F>>> = Vec::new();
+    let mut last_long: Vec<Option<usize>> = vec![None; circuits[0].len()];
+    for (circuit, columns) in circuits.iter().enumerate() {
+        let mut columns: Vec<_> = columns.iter().map(|column| Instance::new(column)).collect();
+        for (index, column) in columns.iter_mut().enumerate() {
+            if column.cells.len() > FEW_CELLS {
+                let is_same =
+                    |&earlier: &usize| circuits[earlier][index] == circuits[circuit][index];
+                column.repeats = last_long[index].filter(is_same);
+                last_long[index] = column.repeats.or(Some(circuit));
+            }
+        }
+        read.push(columns);
+    }
+    read
 }
 
 /// `vectors` has each circuit's commitments, or their openings.
@@ -88,13 +114,10 @@ impl<C: Curve> Statement<C> {
         commitments: &[&[Commitment<C>]],
     ) -> Result<Self, Error> {
         check_lists(vk, instances, commitments)?;
-        let columns = |columns: &&[&[C::Scalar]]| {
-            columns.iter().map(|column| Instance::new(column)).collect()
-        };
         let points = |list: &&[Commitment<C>]| list.iter().map(Commitment::point).collect();
         Ok(Self {
             schedule: vk.sizes.schedule(instances.len()),
-            instances: instances.iter().map(columns).collect(),
+            instances: read_instances(instances),
             commitments: commitments.iter().map(points).collect(),
         })
     }
@@ -108,12 +131,21 @@ impl<C: Curve> Statement<C> {
     ) -> Result<C::Scalar, Error> {
         let number = |n: usize| (n as u32).to_le_bytes();
         let mut bytes = [&vk.digest[..], &number(self.schedule.circuits)].concat();
-        for column in self.instances.iter().flatten() {
-            bytes.extend(number(column.len));
-            bytes.extend(number(column.cells.len()));
-            for (row, value) in &column.cells {
-                bytes.extend(number(*row));
-                bytes.extend(value.to_repr().as_ref());
+        let mut spans: Vec<Range<usize>> = Vec::new();
+        for columns in &self.instances {
+            for (index, column) in columns.iter().enumerate() {
+                let start = bytes.len();
+                if let Some(earlier) = column.repeats {
+                    bytes.extend_from_within(spans[earlier * columns.len() + index].clone());
+                } else {
+                    bytes.extend(number(column.len));
+                    bytes.extend(number(column.cells.len()));
+                    for (row, value) in &column.cells {
+                        bytes.extend(number(*row));
+                        bytes.extend(value.to_repr().as_ref());
+                    }
+                }
+                spans.push(start..bytes.len());
             }
         }
         for point in self.commitments.iter().flatten() {
