@@ -7,8 +7,6 @@
 //!
 //! The proof holds e and z, from which the verifier works out each R.
 
-use std::collections::BTreeMap;
-
 use ff::{Field, FromUniformBytes};
 use halo2_arith::{parallel, short_sums_vartime};
 use rand_core::CryptoRng;
@@ -129,25 +127,34 @@ pub(crate) struct Claim<'a, C: KeyCurve> {
 
 /// Which of the claims are true.
 pub(crate) fn check<C: KeyCurve>(claims: &[Claim<'_, C>]) -> Vec<bool> {
-    // Sums of one length are computed together.
-    let mut by_len = BTreeMap::<_, Vec<_>>::new();
+    let mut equations = Vec::new();
+    let mut lens = Vec::new();
     for claim in claims {
         for Equation(terms) in &claim.equations {
-            by_len
-                .entry(terms.len())
-                .or_default()
-                .push((claim.proof, terms));
+            equations.push((claim.proof, terms));
+            if !lens.contains(&terms.len()) {
+                lens.push(terms.len());
+            }
         }
     }
-    let masks = parallel::map(&Vec::from_iter(by_len), |(len, sums)| {
+    // Sums of one length are computed together.
+    let mut masks = parallel::map(&lens, |&len| {
+        let sums: Vec<_> = equations
+            .iter()
+            .filter(|(_, terms)| terms.len() == len)
+            .collect();
         let term = |i: usize, t: usize| sums[i].0.answer(sums[i].1[t]);
-        (*len, short_sums_vartime(sums.len(), *len, term).into_iter())
+        short_sums_vartime(sums.len(), len, term).into_iter()
     });
-    let mut masks = BTreeMap::from_iter(masks);
+    let mut next_mask = |Equation(terms): &Equation<C>| {
+        let group = lens.iter().position(|&len| len == terms.len());
+        group
+            .and_then(|group| masks[group].next())
+            .expect("each equation has one")
+    };
     let verdict = |claim: &Claim<'_, C>| {
-        let next = |Equation(terms): &Equation<C>| masks.get_mut(&terms.len())?.next();
-        let masks: Option<Vec<_>> = claim.equations.iter().map(next).collect();
-        masks.is_some_and(|masks| challenge(&claim.seal, &masks) == claim.proof.challenge)
+        let masks: Vec<_> = claim.equations.iter().map(&mut next_mask).collect();
+        challenge(&claim.seal, &masks) == claim.proof.challenge
     };
     claims.iter().map(verdict).collect()
 }

@@ -1,7 +1,5 @@
 //! The checks of a proof that need no verifying key: its form, its root, and the Σ-protocol that signs it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use halo2_arith::parallel;
 
 use super::half::half_len;
@@ -54,14 +52,16 @@ pub(super) fn signed_statements<C: KeyCurve>(
     leaf_bases: &[C],
     proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
 ) -> Vec<Result<Statement<C>, Error>> {
-    let names = BTreeSet::from_iter(proofs.iter().filter_map(|(_, context, _)| context.scope));
-    let scopes = parallel::map(&Vec::from_iter(names), |&name| {
-        (name, Scope::<C>::new(name))
-    });
-    let scopes = BTreeMap::from_iter(scopes);
+    // Each scope is hashed once.
+    let mut names = Vec::from_iter(proofs.iter().filter_map(|(_, context, _)| context.scope));
+    names.sort_unstable();
+    names.dedup();
+    let scopes = parallel::map(&names, |name| Scope::<C>::new(name));
     let read = parallel::map(proofs, |&(root, context, proof)| {
         let statement = statement(shape, root, context, proof)?;
-        let scope = context.scope.map(|name| scopes[name]);
+        let scope = context
+            .scope
+            .map(|name| scopes[names.partition_point(|&other| other < name)]);
         let claim = Claim {
             proof: &proof.leaf,
             seal: statement.seal(&proof.odd, &proof.even),

@@ -42,13 +42,13 @@ impl<F: PrimeField> Runs<F> {
     /// The most values that a run may have.
     pub const MAX_LEN: usize = kernels::MAX_KNOWN;
 
-    /// `None` where the field's own operations are at least as fast, and in WebAssembly, which would have
-    /// to download the kernels.
+    /// WebAssembly would have to download the kernels. A caller that tests this first links none of them.
+    pub const ARE_WANTED: bool = !cfg!(target_arch = "wasm32");
+
+    /// `None` where the field's own operations are at least as fast.
     pub fn best() -> Option<&'static Self> {
-        if cfg!(target_arch = "wasm32") || Backend::best() == Backend::Plain {
-            return None;
-        }
-        Self::all().find(|runs| runs.words.backend == Backend::best())
+        let best = Some(Backend::best()).filter(|&backend| backend != Backend::Plain)?;
+        Self::all().find(|runs| runs.words.backend == best)
     }
 
     fn all() -> impl Iterator<Item = &'static Self> {

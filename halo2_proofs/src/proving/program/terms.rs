@@ -203,10 +203,11 @@ impl<F: PrimeField> Algebra<F> {
     /// The order lets products share their beginnings. Divisors are taken from the first factors, so
     /// this starts with the last. A settled sum is in few products, so it waits until the end.
     fn product(&mut self, factors: &[Id]) -> Value {
-        let mut order: Vec<_> = factors.chunk_by(Id::eq).rev().collect();
-        order.sort_by_key(|repeats| self.settled.contains(&repeats[0]));
+        let is_settled = |repeats: &&[Id]| self.settled.contains(&repeats[0]);
+        let (settled, others): (Vec<_>, Vec<_>) =
+            factors.chunk_by(Id::eq).rev().partition(is_settled);
         let mut product = self.values[ONE];
-        for repeats in order {
+        for repeats in others.into_iter().chain(settled) {
             let power = self.power(self.values[repeats[0]], repeats.len());
             product = self.builder.multiply(product, power);
         }

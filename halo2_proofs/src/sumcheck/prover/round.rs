@@ -75,10 +75,14 @@ impl<'a, F: PrimeField> Combined<'a, F> {
                 is_shared: runs < parallel::threads(),
             }
         };
-        let kernels =
-            Runs::best().filter(|kernels| width <= Runs::<F>::MAX_LEN && runs >= kernels.fewest());
+        let kernels = match Runs::<F>::ARE_WANTED && width <= Runs::<F>::MAX_LEN {
+            true => Runs::best().filter(|kernels| runs >= kernels.fewest()),
+            false => None,
+        };
         let (mut batches, mut alone) = (Vec::new(), Vec::from_iter(0..runs));
-        if let Some(kernels) = kernels {
+        if Runs::<F>::ARE_WANTED
+            && let Some(kernels) = kernels
+        {
             let gates_of = |number: usize| self.gates_on(&run(number * circuit_weights.len()));
             let gates = parallel::tabulate(run_weights.len(), gates_of);
             (batches, alone) = batched(kernels, alone, |index| {
@@ -89,7 +93,9 @@ impl<'a, F: PrimeField> Combined<'a, F> {
         let tasks = (batches.len() + alone.len()).min(TASKS_PER_THREAD * parallel::threads());
         let shares = parallel::tabulate(tasks, |task| {
             let mut sums = Sums::new();
-            if let Some(kernels) = kernels {
+            if Runs::<F>::ARE_WANTED
+                && let Some(kernels) = kernels
+            {
                 let own = batches.iter().skip(task).step_by(tasks);
                 sums = self.sum_batches(
                     kernels,
