@@ -279,8 +279,7 @@ pub(crate) struct Prove {
     pub(crate) source: PathSource,
     #[command(flatten)]
     pub(crate) list: ListFlags,
-    /// The secret key's file: from `ctree keygen` or `ssh-keygen`, or with an nsec, ncryptsec or WIF.
-    /// Repeat it for up to 256 members
+    /// The secret key's file: from `ctree keygen` or `ssh-keygen`, or with an nsec, ncryptsec or WIF. Up to 256
     #[arg(long, required = true)]
     pub(crate) key: Vec<PathBuf>,
     /// The key's grant, if the tree has attributes. Give one for each key, in their order

@@ -36,7 +36,7 @@ impl Contents {
         let kind = match Kind::of(start).or_else(|| Kind::of(lower_case.as_bytes())) {
             Some(kind) => kind,
             None if lower_case.contains(SECRET_PREFIX) => Kind::SecretKey,
-            None if has_secret(&text) => Kind::SecretKey,
+            None if has_secret(&text, start.len() >= MAX_WORD_FILE_LEN) => Kind::SecretKey,
             None if lower_case.contains(ARMOR_MARK) => Kind::Proof,
             None if lower_case.contains(SPENT_PREFIX) => Kind::Spent,
             None => return lists_members(&text).then_some(Self::MemberList),
@@ -45,11 +45,14 @@ impl Contents {
     }
 }
 
-/// A proof's base64 is not searched, since a piece of it may have a secret's shape.
-fn has_secret(mut text: &str) -> bool {
-    while let Some(begin) = find_in_any_case(text, ARMOR_MARK)
-        && let Some(len) = find_in_any_case(&text[begin..], ARMOR_END_MARK)
-    {
+/// A proof's base64 is not searched, since a piece of it may have a secret's shape. In a text that is cut,
+/// a long proof has no end.
+fn has_secret(mut text: &str, is_cut: bool) -> bool {
+    while let Some(begin) = find_in_any_case(text, ARMOR_MARK) {
+        let len = find_in_any_case(&text[begin..], ARMOR_END_MARK);
+        let Some(len) = len.or(is_cut.then_some(text.len() - begin)) else {
+            break;
+        };
         if find_secret(&text[..begin]).is_some() {
             return true;
         }
@@ -136,7 +139,10 @@ mod tests {
     fn a_secret_is_found_beside_a_proof_and_not_within_it() {
         let proof = format!("-----BEGIN CTREE PROOF V1-----\n{WIF}\n-----END CTREE PROOF-----\n");
         let of = |text: String| Contents::of(text.as_bytes());
-        assert_eq!(of(proof.clone()), Some(Contents::Stored(Kind::Proof)));
+        let long = proof.replace(WIF, &format!("{WIF}\n").repeat(400));
+        for text in [proof.clone(), long] {
+            assert_eq!(of(text), Some(Contents::Stored(Kind::Proof)));
+        }
         for text in [format!("{WIF}\n{proof}"), format!("{proof}{WIF}")] {
             assert_eq!(of(text), Some(Contents::Stored(Kind::SecretKey)));
         }

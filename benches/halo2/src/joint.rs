@@ -1,5 +1,7 @@
 //! Joint proofs among 2^32, beside an ordinary one: several members, a sum and a quota.
 
+use std::rc::Rc;
+
 use anyhow::Result;
 use curve_trees::joint::{Proof, Prover, Signer, Terms};
 use curve_trees::{Context, Ed25519, KeyCurve, Leaf, Secp256k1, SecretKey, Shape, System, Vesta};
@@ -22,8 +24,10 @@ const LABELS: [&str; 7] = [
 /// Proves to bytes, and verifies from them.
 struct Row {
     prove: Box<dyn Fn() -> Result<Vec<u8>>>,
-    verify: Box<dyn Fn(&[u8]) -> Result<()>>,
+    verify: Box<Verify>,
 }
+
+type Verify = dyn Fn(&[u8]) -> Result<()>;
 
 pub fn run(report: &mut Report) -> Result<()> {
     of_kind::<Vesta>(report)?;
@@ -88,10 +92,8 @@ fn of_kind<C: KeyCurve>(report: &mut Report) -> Result<()> {
 fn ordinary<C: KeyCurve>(shape: Shape) -> Result<Row> {
     let mut member = Member::<C>::new(shape, System::SumCheck)?;
     member.make_keys()?;
-    let (prover, verifier) = {
-        let shared = std::rc::Rc::new(member);
-        (shared.clone(), shared)
-    };
+    let prover = Rc::new(member);
+    let verifier = prover.clone();
     Ok(Row {
         prove: Box::new(move || prover.prove()),
         verify: Box::new(move |proof| verifier.verify(proof)),

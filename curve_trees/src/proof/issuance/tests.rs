@@ -15,6 +15,8 @@ use crate::{Condition, Error, KeyCurve, PublicKey, Secp256k1, SecretKey, Vesta};
 
 const CHALLENGE: &[u8] = b"application 7";
 
+type Edit<'a, C> = &'a dyn Fn(&mut Public<C>);
+
 /// Hides `year` in the leaf, and shows `shown` to the conditions. It signs with the leaf's year.
 fn forge<C: KeyCurve>(
     key: &SecretKey<C>,
@@ -65,10 +67,9 @@ fn neither_the_key_nor_the_hidden_part_can_reach_the_issuers_attributes_or_the_k
     fn check<C: KeyCurve>() {
         let bases = leaf_generators::<C>(2);
         let plus = |point: C, base: usize| (point.to_curve() + bases[base]).to_affine();
-        let edited =
-            |edit: &dyn Fn(&mut Public<C>)| verdict(&forge(&key(0), [1990; 2], &[], edit), &[]);
+        let edited = |edit: Edit<'_, C>| verdict(&forge(&key(0), [1990; 2], &[], edit), &[]);
         assert_eq!(edited(&|_| ()), None);
-        let edits: [&dyn Fn(&mut Public<C>); 4] = [
+        let edits: [Edit<'_, C>; 4] = [
             &|public| public.key = PublicKey(plus(public.key.0, 2)),
             &|public| public.key = key(1).public_key(),
             &|public| public.for_leaf = plus(public.for_leaf, 2),

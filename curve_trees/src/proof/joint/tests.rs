@@ -268,7 +268,8 @@ fn a_part_that_nobody_asked_for_or_that_is_missing_is_refused() {
 fn a_proof_of_another_form_than_its_tree_or_its_terms_is_refused_by_name() {
     let cheat = VESTA.claim(&[0], every_term());
     let honest = cheat.proof();
-    let edits: [(fn(&mut Proof), _); 7] = [
+    type Edit = fn(&mut Proof);
+    let edits: [(Edit, _); 7] = [
         (|proof| proof.public.members[0].weight = None, WRONG_SHAPE),
         (
             |proof| proof.public.members[0].points.even.clear(),
@@ -307,7 +308,8 @@ fn a_proof_of_another_form_than_its_tree_or_its_terms_is_refused_by_name() {
 #[test]
 fn no_point_of_ed25519_can_be_moved_by_torsion() {
     let honest = ED25519.claim(&[0], every_term()).proof();
-    let points: [fn(&mut Proof<Ed25519>) -> Option<&mut Ed25519>; 4] = [
+    type Point = fn(&mut Proof<Ed25519>) -> Option<&mut Ed25519>;
+    let points: [Point; 4] = [
         |proof| Some(&mut proof.public.members[0].points.leaf),
         |proof| proof.public.members[0].points.nullifier.as_mut(),
         |proof| proof.public.members[0].attributes.as_mut(),

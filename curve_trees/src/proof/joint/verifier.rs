@@ -14,7 +14,7 @@ use super::{Proof, Terms};
 use crate::curve::TreeCurve;
 use crate::hash::Digest;
 use crate::proof::attributes;
-use crate::proof::half::{Claims, Half};
+use crate::proof::half::Half;
 use crate::proof::signed::{
     NO_NULLIFIER, NO_SCOPE, NOT_IN_TREE, WRONG_ROOT, WRONG_SHAPE, has_no_slot,
 };
@@ -264,12 +264,9 @@ impl<C: KeyCurve> Proof<C> {
 /// One part's claims and bytes, from each proof.
 fn paired<'a, C: KeyCurve, D: TreeCurve>(
     signed: &[Signed<'a, C>],
-    part: fn(&'a Statement<'a, C>, &'a Parts<Vec<u8>>) -> (Claims<'a, D>, &'a Vec<u8>),
+    part: fn(&'a Statement<'a, C>, &'a Parts<Vec<u8>>) -> Half<'a, D>,
 ) -> Vec<Half<'a, D>> {
-    parallel::map(signed, |&(statement, parts)| {
-        let (claims, bytes) = part(statement, parts);
-        (claims, &bytes[..])
-    })
+    parallel::map(signed, |&(statement, parts)| part(statement, parts))
 }
 
 fn require(holds: bool, cause: &'static str) -> Result<(), Error> {

@@ -19,6 +19,8 @@ macro_rules! on_both_kinds {
     }};
 }
 
+type Edit<'a, C> = &'a dyn Fn(&mut Proof<C>);
+
 struct Group<C: KeyCurve> {
     path: Path<C>,
     prover: Prover<C>,
@@ -183,7 +185,7 @@ fn signed_rubbish_is_refused() {
     fn check<C: KeyCurve>(group: &Group<C>) {
         let honest = group.claiming(leaf(MEMBER), &key(MEMBER));
         let blind = (group.witness(&group.path, leaf(MEMBER), &key(MEMBER))).leaf_blind;
-        let verdict = |edit: &dyn Fn(&mut Proof<C>)| {
+        let verdict = |edit: Edit<'_, C>| {
             let mut proof = honest.clone();
             edit(&mut proof);
             let seal = (group.statement(&proof.points, poll())).seal(&proof.odd, &proof.even);
@@ -191,7 +193,7 @@ fn signed_rubbish_is_refused() {
             group.verdict(&proof)
         };
         assert_eq!(verdict(&|_| ()), None);
-        let edits: [&dyn Fn(&mut Proof<C>); 7] = [
+        let edits: [Edit<'_, C>; 7] = [
             &|proof| proof.odd.fill(0),
             &|proof| proof.even.fill(0xff),
             &|proof| proof.points.odd[0] = CurveAffine::identity(),
