@@ -6,7 +6,7 @@
 //!
 //! The public *piece* `p_j` is the larger half of what the earlier pieces leave of B. They add up to B, and
 //! every number up to B is the sum of some of them. So any bound takes only as many rows as it has bits,
-//! in one column. A general range and comparison would take a quota past its 700 bytes.
+//! in one column. The gadgets' range and comparison would make a larger proof.
 
 use ff::PrimeField;
 use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
