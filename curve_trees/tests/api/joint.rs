@@ -208,6 +208,27 @@ fn a_prover_names_what_is_wrong() {
 }
 
 #[test]
+fn a_verifier_names_another_shape_and_terms_that_no_proof_can_have() {
+    let group = Group::new(Shape::new(2, 1).unwrap(), 2);
+    let (root, verifier) = (group.paths[0].root(), group.prover.verifier());
+    let terms = Terms::default().with_quota(1).on_use(1);
+    let proof = group.prove(&[0], poll(), &terms).unwrap();
+    let refusal = |terms: Terms| verifier.verify(&root, poll(), &terms, &proof).unwrap_err();
+    assert!(matches!(
+        refusal(terms.clone().with_quota(0)),
+        Error::OutOfRange { .. }
+    ));
+    assert!(matches!(
+        refusal(terms.clone().at_least(0)),
+        Error::Mismatch(_)
+    ));
+
+    let wider = Verifier::new(Shape::new(3, 1).unwrap()).unwrap();
+    let error = wider.verify(&root, poll(), &terms, &proof).unwrap_err();
+    assert!(matches!(error, Error::WrongShape { .. }));
+}
+
+#[test]
 fn a_spent_file_takes_all_of_a_group_or_none() {
     let folder = tempfile::tempdir().unwrap();
     let open = || SpentFile::open(folder.path().join("spent")).unwrap();
