@@ -3,6 +3,7 @@
 mod attributes;
 pub(crate) mod poll;
 mod terms;
+mod tree;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap_complete::Shell;
 use ctree_readers::{MemberList, find_secret};
 use curve_trees::{Error, KeyKind, System};
 
@@ -18,6 +20,7 @@ pub(crate) use attributes::{Ask, AttributesCommand, Issue};
 pub(crate) use poll::PollCommand;
 use terms::TermsOptions;
 pub(crate) use terms::parse_u64;
+pub(crate) use tree::{Change, Check, Create, ExtractPath, TreeCommand};
 
 const AFTER_HELP: &str = "\
 With SSH, Nostr or Bitcoin keys:
@@ -93,12 +96,19 @@ pub(crate) enum Command {
     },
     /// Look at a secret key's file
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  ctree key public alice.key")]
     Key(KeyCommand),
     /// Make, change and inspect trees of members
     #[command(subcommand)]
+    #[command(
+        after_help = "Example:\n  ctree tree create group.tree --members members.txt\n  ctree tree add group.tree --members newcomers.txt\n  ctree tree root group.tree > group.root"
+    )]
     Tree(TreeCommand),
     /// Ask for attributes, issue them and show them
     #[command(subcommand)]
+    #[command(
+        after_help = "Example:\n  ctree tree create town.tree --attributes 1\n  ctree attributes request --key ann.key --challenge \"town hall: Ann\" --out ann.request\n  ctree attributes issue town.tree ann.request --challenge \"town hall: Ann\" --value 1990 --out ann.grant"
+    )]
     Attributes(AttributesCommand),
     /// Prove that some keys belong to members of a list or a tree
     #[command(
@@ -112,7 +122,28 @@ pub(crate) enum Command {
     Verify(Verify),
     /// Run an anonymous poll that anyone can count again
     #[command(subcommand)]
+    #[command(
+        after_help = "Example:\n  ctree poll create club.poll --members club.keys --question \"Where do we meet?\" --answer Park --answer Library\n  ctree poll vote club.poll --key ~/.ssh/id_ed25519 --answer Park --out my.ballot\n  ctree poll tally club.poll *.ballot"
+    )]
     Poll(PollCommand),
+    /// Print a script that makes a shell complete these commands and their flags
+    #[command(
+        after_help = "Examples:\n  ctree completions bash > ~/.local/share/bash-completion/completions/ctree\n  ctree completions fish > ~/.config/fish/completions/ctree.fish"
+    )]
+    Completions {
+        /// The shell that will read the script
+        shell: Shell,
+    },
+    /// Write a man page for each command
+    #[command(after_help = "Example:\n  ctree man --out ~/.local/share/man/man1")]
+    Man {
+        /// The folder for the pages, which is made if it is missing
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// Replace the pages if they exist
+        #[arg(long)]
+        force: bool,
+    },
 }
 
 #[derive(Subcommand)]
@@ -123,85 +154,6 @@ pub(crate) enum KeyCommand {
         /// The secret key's file
         key: PathBuf,
     },
-}
-
-#[derive(Subcommand)]
-pub(crate) enum TreeCommand {
-    /// Build a tree from a list of public keys, and print its root
-    #[command(after_help = "Example:\n  ctree tree create group.tree --members members.csv")]
-    Create(Create),
-    /// Enrol more members, and print the new root
-    #[command(
-        after_help = "Example:\n  ctree key public carol.key | ctree tree add group.tree --members -"
-    )]
-    Add(Change),
-    /// Remove members, and print the new root
-    #[command(after_help = "Example:\n  ctree tree remove group.tree --members leavers.txt")]
-    Remove(Change),
-    /// Verify a whole tree, and print its root. Do this before proving with a tree that someone sent
-    #[command(after_help = "Example:\n  ctree tree check group.tree --root group.root")]
-    Check(Check),
-    /// Print a tree's root, size and shape
-    #[command(after_help = "Example:\n  ctree tree info group.tree --json")]
-    Info {
-        /// The tree's file
-        tree: PathBuf,
-    },
-    /// Write the part of a tree that one member needs. Asking a server for it says who you are
-    #[command(
-        after_help = "Example:\n  ctree tree path group.tree --member \"$(ctree key public my.key)\" --out my.path"
-    )]
-    Path(ExtractPath),
-    /// Print a tree's root, which is all that a verifier needs
-    #[command(after_help = "Example:\n  ctree tree root group.tree > group.root")]
-    Root {
-        /// The tree's file
-        tree: PathBuf,
-    },
-}
-
-#[derive(Args)]
-pub(crate) struct Create {
-    /// The file for the tree
-    pub(crate) tree: PathBuf,
-    /// Public keys: one a line, a CSV or a JSON array; - for standard input. Without it, none
-    #[arg(long, value_name = "FILE")]
-    pub(crate) members: Option<PathBuf>,
-    #[command(flatten)]
-    pub(crate) list: ListFlags,
-    /// The most members that the tree must hold, as 5000 or 2^20
-    #[arg(long, value_name = "N", default_value = "2^32", value_parser = parse_capacity)]
-    #[arg(conflicts_with_all = ["arity", "depth"])]
-    pub(crate) capacity: u128,
-    /// The children of each node, from 2 to 65536
-    #[arg(long, value_name = "A", requires = "depth")]
-    pub(crate) arity: Option<usize>,
-    /// The levels above the members, from 1 to 64
-    #[arg(long, value_name = "D", requires = "arity")]
-    pub(crate) depth: Option<usize>,
-    /// Start empty, for members who get this many attributes from `ctree attributes issue`
-    #[arg(
-        long,
-        value_name = "COUNT",
-        default_value_t = 0,
-        conflicts_with = "members"
-    )]
-    #[arg(hide_default_value = true)]
-    pub(crate) attributes: usize,
-    /// Replace TREE if it exists
-    #[arg(long)]
-    pub(crate) force: bool,
-}
-
-#[derive(Args)]
-pub(crate) struct Change {
-    /// The tree's file
-    pub(crate) tree: PathBuf,
-    /// Public keys: one a line, a CSV or a JSON array; - for standard input
-    #[arg(long, value_name = "FILE")]
-    pub(crate) members: PathBuf,
-    #[command(flatten)]
-    pub(crate) list: ListFlags,
 }
 
 #[derive(Args)]
@@ -235,30 +187,6 @@ impl From<Keys> for KeyKind {
             Keys::Ed25519 => Self::Ed25519,
         }
     }
-}
-
-#[derive(Args)]
-pub(crate) struct Check {
-    /// The tree's file
-    pub(crate) tree: PathBuf,
-    /// The root that the tree must have, as a word or a file that holds it
-    #[arg(long)]
-    pub(crate) root: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub(crate) struct ExtractPath {
-    /// The tree's file
-    pub(crate) tree: PathBuf,
-    /// The member's public key, as a list would have it
-    #[arg(long, value_name = "PUBLIC_KEY")]
-    pub(crate) member: String,
-    /// The file for the path
-    #[arg(long, value_name = "PATH")]
-    pub(crate) out: PathBuf,
-    /// Replace PATH if it exists
-    #[arg(long)]
-    pub(crate) force: bool,
 }
 
 #[derive(Args)]
@@ -413,5 +341,44 @@ fn parse_capacity(text: &str) -> Result<u128, &'static str> {
     match (base.parse::<u128>(), exponent.parse()) {
         (Ok(base), Ok(exponent)) => base.checked_pow(exponent).ok_or("the limit is 2^64"),
         _ => Err("write a whole number, as 5000 or 2^20"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    /// The calls of `ctree` in a help text's indented lines, without their pipes and redirections.
+    fn calls_in(help: &str) -> Vec<Vec<String>> {
+        let examples = help.lines().filter(|line| line.starts_with("  "));
+        let words = examples.map(|line| shlex::split(line).expect("its quotes are closed"));
+        let calls = words.flat_map(|words| {
+            let calls = words.split(|word| matches!(&**word, "|" | ">" | ">>"));
+            calls.map(<[_]>::to_vec).collect::<Vec<_>>()
+        });
+        calls.filter(|call| call[0] == "ctree").collect()
+    }
+
+    fn check_examples(command: &clap::Command, parents: &[String]) {
+        let name = [parents, &[command.get_name().to_owned()]].concat();
+        let help = command.get_after_help().map(ToString::to_string);
+        let calls = calls_in(&help.unwrap_or_default());
+        let has_example = calls.iter().any(|call| call.starts_with(&name));
+        assert!(has_example, "{name:?} has no example");
+        for call in calls {
+            if let Err(error) = Arguments::try_parse_from(&call) {
+                panic!("{call:?}: {error}");
+            }
+        }
+        for subcommand in command.get_subcommands() {
+            check_examples(subcommand, &name);
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&Arguments::command(), &[]);
     }
 }

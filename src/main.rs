@@ -19,7 +19,7 @@ mod waiting;
 use std::process::ExitCode;
 
 use arguments::{Arguments, AttributesCommand, Command, KeyCommand, PollCommand, TreeCommand};
-use commands::{attributes, key, poll, prove, tree, verify};
+use commands::{attributes, help, key, poll, prove, tree, verify};
 use report::Failure;
 
 fn main() -> ExitCode {
@@ -62,6 +62,8 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Poll(PollCommand::Tally(arguments)) => poll::tally(&arguments),
         Command::Poll(PollCommand::Serve(arguments)) => poll::serve(&arguments),
         Command::Poll(PollCommand::Close(arguments)) => poll::close(&arguments),
+        Command::Completions { shell } => help::completions(shell),
+        Command::Man { out, force } => help::man_pages(&out, force),
     }
 }
 

@@ -27,6 +27,7 @@ pub(crate) enum Product {
     Stored(Kind),
     /// A CSV, which nothing reads back.
     Table,
+    ManPage,
 }
 
 impl Product {
@@ -46,6 +47,7 @@ impl fmt::Display for Product {
         match self {
             Self::Stored(kind) => kind.fmt(f),
             Self::Table => f.write_str("table"),
+            Self::ManPage => f.write_str("man page"),
         }
     }
 }
@@ -71,7 +73,8 @@ impl<'a> Output<'a> {
         Self::of(path, kind.into(), force)
     }
 
-    fn of(path: &'a Path, product: Product, force: bool) -> Result<Self, Failure> {
+    /// As [`public`](Self::public), for any product.
+    pub(crate) fn of(path: &'a Path, product: Product, force: bool) -> Result<Self, Failure> {
         let refuse = |cause: &str| Err(Failure::in_file(path, cause));
         let mut output = Self {
             path,

@@ -3,6 +3,7 @@
 mod bad_input;
 mod changes;
 mod existing_keys;
+mod help;
 mod joint;
 mod lists;
 mod polls;
