@@ -1,0 +1,1 @@
+"""A second verifier of membership proofs, written from the documents alone. See README.md."""

@@ -1,0 +1,1 @@
+"""The circuits whose keys a verifier derives. See docs/formats/circuits.md."""

@@ -1,0 +1,1 @@
+"""The halves of versions 1 and 2. See docs/formats/zkfft-halves.md."""

@@ -1,0 +1,1 @@
+"""Tests of the second verifier. `.ci/second-verifier` runs them."""
