@@ -8,6 +8,7 @@ mod precheck;
 mod scopes;
 mod systems;
 mod tampering;
+pub(super) mod verdicts;
 
 use std::any::Any;
 use std::sync::LazyLock;

@@ -142,7 +142,10 @@ impl<C: KeyCurve> Verifier<C> {
         proofs: &[(&Root<C>, Context<'_>, &Proof<C>)],
     ) -> Vec<Result<Verified<C>, Error>> {
         let parts = proofs.chunks(LEVELS_AT_ONCE / self.shape.depth());
-        parts.flat_map(|part| self.verify_together(part)).collect()
+        let verdicts = Vec::from_iter(parts.flat_map(|part| self.verify_together(part)));
+        #[cfg(test)]
+        super::tests::verdicts::save_ordinary(proofs, &verdicts);
+        verdicts
     }
 
     fn verify_together(

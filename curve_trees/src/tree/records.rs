@@ -1,4 +1,4 @@
-//! A tree as keys and values. `docs/formats.md` gives the bytes.
+//! A tree as keys and values. `docs/formats/keys-and-trees.md` gives the bytes.
 
 use std::marker::PhantomData;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};

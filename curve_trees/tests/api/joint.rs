@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use curve_trees::issuance::{Grant, Request};
 use curve_trees::joint::{MAX_MEMBERS, Proof, Prover, Signer, Terms, Verifier};
 use curve_trees::{
-    Condition, Context, Ed25519, Error, KeyCurve, KeyKind, Path, Root, Secp256k1, SecretKey, Shape,
-    SpentFile, Tree, Vesta,
+    Condition, Context, Ed25519, Error, KeyCurve, KeyKind, Pallas, Path, Root, Secp256k1,
+    SecretKey, Shape, SpentFile, Tree, Vesta,
 };
 
 use crate::frozen::{bytes, text};
@@ -317,6 +317,7 @@ fn frozen_samples_open_and_agree() {
         }
     }
     check::<Vesta>("vesta");
+    check::<Pallas>("pallas");
     check::<Secp256k1>("secp256k1");
     check::<Ed25519>("ed25519");
 }

@@ -8,6 +8,7 @@ mod formats;
 mod frozen;
 mod joint;
 mod proofs;
+mod samples;
 mod weights;
 
 use curve_trees::{Curve, SecretKey, Shape, Tree};

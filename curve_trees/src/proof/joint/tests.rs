@@ -5,6 +5,7 @@ mod attributes;
 mod members;
 mod quotas;
 mod sums;
+pub(super) mod verdicts;
 
 use std::sync::LazyLock;
 
@@ -322,6 +323,8 @@ fn no_point_of_ed25519_can_be_moved_by_torsion() {
             *point = (point.to_curve() + small).to_affine();
             let error = Proof::<Ed25519>::from_bytes(&proof.to_bytes()).unwrap_err();
             assert!(error.to_string().ends_with("a point is not on its curve"));
+            let root = ED25519.paths[0].root();
+            verdicts::case(&root, poll(), &every_term()).save(&proof.to_bytes(), Err(&error));
         }
     }
 }

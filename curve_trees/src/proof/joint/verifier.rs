@@ -114,6 +114,8 @@ impl<C: KeyCurve> Verifier<C> {
             let count = rest.iter().take_while(fits).count();
             verdicts.extend(self.verify_together(terms, &rest[..count]));
         }
+        #[cfg(test)]
+        super::tests::verdicts::save_joint(terms, proofs, &verdicts);
         verdicts
     }
 

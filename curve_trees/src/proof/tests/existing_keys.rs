@@ -107,8 +107,10 @@ impl<C: KeyCurve> Group<C> {
 
 #[track_caller]
 fn assert_unreadable<C: KeyCurve>(bytes: &[u8], cause: &str) {
-    let error = Proof::<C>::from_bytes(bytes).unwrap_err().to_string();
-    assert!(error.ends_with(cause), "{error}");
+    let error = Proof::<C>::from_bytes(bytes).unwrap_err();
+    assert!(error.to_string().ends_with(cause), "{error}");
+    let root = tree::<C>(ARITY, 3, MEMBERS).root();
+    verdicts::Case::without_terms(&root, poll()).save(bytes, Err(&error));
 }
 
 #[test]
