@@ -12,8 +12,9 @@ from typing import Any
 
 from ..conditions_text import parse_condition
 from ..errors import Refusal
+from ..hashes import tree_hash
 from ..membership import verify
-from ..root import parse_root
+from ..root import PREFIX, parse_root
 from ..statement import Statement, Verified
 from ..terms import Terms
 
@@ -60,6 +61,11 @@ class Claim:
             None if self.scope is None else self.scope.encode(),
             Terms(self.at_least, self.uses, tuple(map(parse_condition, self.where))),
         )
+
+
+def root_text(body: bytes) -> str:
+    """Adds the prefix and the checksum."""
+    return PREFIX + (body + tree_hash("checksum", PREFIX.encode() + body)[:4]).hex()
 
 
 def our_verdict(claim: Claim, file: bytes) -> Verified | None:

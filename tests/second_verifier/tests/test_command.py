@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from ..__main__ import BAD_INPUT, INVALID, VALID, main
-from ..hashes import tree_hash
-from .harness import REPOSITORY, Claim, Group, Recipe
+from .harness import REPOSITORY, Claim, Group, Recipe, root_text
 
 FROZEN = REPOSITORY / "curve_trees/tests/frozen/ed25519"
 ROOT = (FROZEN / "root.txt").read_text().strip()
@@ -46,8 +45,7 @@ def test_each_file_gets_a_line(tmp_path: Path, capsys: pytest.CaptureFixture[str
 
 
 def root_of(body: str) -> str:
-    data = bytes.fromhex(body)
-    return "ctroot_" + (data + tree_hash("checksum", b"ctroot_" + data)[:4]).hex()
+    return root_text(bytes.fromhex(body))
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,8 @@ from .. import armour
 from ..encoding import encode_point
 from ..generators import blinding_base
 from ..group import add
-from ..hashes import tree_hash
 from ..root import PREFIX, parse_root
-from .harness import WEIGHTS, Claim, Group, Recipe, ctree_verdicts, our_verdict
+from .harness import WEIGHTS, Claim, Group, Recipe, ctree_verdicts, our_verdict, root_text
 
 LONGEST_SHORT = b"m" * 2**17
 LONG = LONGEST_SHORT + b"m"
@@ -82,8 +81,7 @@ def other_root(text: str) -> str:
     root = parse_root(text)
     curve = root.kind.curve_at(root.depth)
     top = encode_point(curve, add(curve, root.top, blinding_base(curve)))
-    encoded = root.encoded[: -len(top)] + top
-    return PREFIX + (encoded[len(PREFIX) :] + tree_hash("checksum", encoded)[:4]).hex()
+    return root_text(root.encoded[len(PREFIX) : -len(top)] + top)
 
 
 def other_claims(claim: Claim) -> Iterator[Claim]:
