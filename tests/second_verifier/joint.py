@@ -159,33 +159,33 @@ class JointProof:
         """Σ D, less the least sum times the base, holds a number below 2^72."""
         least_sum = statement.terms.least_sum
         if least_sum is None:
-            return Part("the sum", data)
+            return Part("the sum's proof", data)
         curve = self.kind.odd
         base = _weight_base(curve, statement.root.arity)
         own_weights = [(1, member.path.own_weight) for member in self.members]
         surplus = group.msm(curve, [*own_weights, (-least_sum, base)])
         key = derive_key(bound_circuit(curve, base, SUM_STEPS))
         inputs = Inputs([pieces(2**SUM_STEPS - 1, SUM_STEPS)], [surplus])
-        return Part("the sum", data, key, [inputs])
+        return Part("the sum's proof", data, key, [inputs])
 
     def _quota(self, statement: Statement, data: bytes) -> Part:
         """I holds a number below the quota."""
         quota = statement.terms.quota
         if quota is None:
-            return Part("the quota", data)
+            return Part("the quota's proof", data)
         curve = self.kind.leaves
         key = derive_key(bound_circuit(curve, generators.key_base(curve), QUOTA_STEPS))
         inputs = Inputs([pieces(quota - 1, QUOTA_STEPS)], [self.use])
-        return Part("the quota", data, key, [inputs])
+        return Part("the quota's proof", data, key, [inputs])
 
     def _conditions(self, statement: Statement, data: bytes) -> Part:
         """Each A holds attributes that meet the conditions."""
         conditions = statement.terms.conditions
         if not conditions:
-            return Part("the conditions", data)
+            return Part("the conditions' proof", data)
         circuit = conditions_circuit(self.kind.leaves, statement.root.attributes, conditions)
         inputs = [Inputs([[]], [member.attributes]) for member in self.members]
-        return Part("the conditions", data, derive_key(circuit), inputs)
+        return Part("the conditions' proof", data, derive_key(circuit), inputs)
 
     def parts(self, statement: Statement) -> list[Part]:
         odd_half, even_half, total, quota, conditions = self.part_bytes

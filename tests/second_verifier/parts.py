@@ -39,10 +39,13 @@ class Part:
         curve = self.key.circuit.curve
         transcript = Transcript(curve)
         transcript.absorb_scalars(reduced(curve, digest))
-        if isinstance(self.key, sumcheck_key.Key):
-            is_valid = sumcheck.is_valid(self.key, self.inputs, transcript, self.data)
-        else:
-            is_valid = halo2.is_valid(self.key, self.inputs, transcript, self.data)
+        try:
+            if isinstance(self.key, sumcheck_key.Key):
+                is_valid = sumcheck.is_valid(self.key, self.inputs, transcript, self.data)
+            else:
+                is_valid = halo2.is_valid(self.key, self.inputs, transcript, self.data)
+        except Malformed as error:
+            raise Malformed(f"in {self.name}: {error}") from error
         if not is_valid:
             raise Invalid(f"the equation of {self.name} fails")
 
