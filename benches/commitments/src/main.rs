@@ -32,7 +32,9 @@ struct Arguments {
 
 fn main() -> Result<ExitCode> {
     let Arguments { options, .. } = Arguments::parse();
-    options.refuse_avx2("FRI always uses its widest kernels")?;
+    if options.avx2 {
+        harness::cpuid::hide_avx512()?;
+    }
     options.run("commitments", &["p3-binary-pcs"], |report| {
         compare(report, 16, 11)?;
         compare(report, 20, 5)

@@ -36,7 +36,9 @@ enum Suite {
 
 fn main() -> Result<ExitCode> {
     let (suite, options) = harness::arguments();
-    options.refuse_avx2("FRI and Aurora always use their widest kernels")?;
+    if options.avx2 {
+        harness::cpuid::hide_avx512()?;
+    }
     match suite {
         Suite::AuroraPeak { log_size, papers } => {
             aurora_suite::print_peak(log_size, papers).map(|()| ExitCode::SUCCESS)

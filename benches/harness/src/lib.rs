@@ -2,6 +2,8 @@
 
 #[cfg(feature = "command")]
 pub mod command;
+#[cfg(feature = "report")]
+pub mod cpuid;
 pub mod memory;
 #[cfg(feature = "report")]
 mod options;
