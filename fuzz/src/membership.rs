@@ -1,4 +1,4 @@
-//! A small group, and the checksums of `docs/formats.md`.
+//! A small group, and the checksums of `docs/formats/keys-and-trees.md`.
 
 use curve_trees::{PublicKey, SecretKey, Shape};
 

@@ -1,4 +1,4 @@
-//! Keys in files. `docs/formats.md` gives the bytes.
+//! Keys in files. `docs/formats/halo2.md` gives the bytes.
 //!
 //! A file holds only what cannot be derived quickly, so no two of its fields can disagree.
 

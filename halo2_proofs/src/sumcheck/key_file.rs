@@ -1,4 +1,4 @@
-//! Keys in files. `docs/formats.md` gives the bytes. Both kinds of key have the same body.
+//! Keys in files. `docs/formats/sumcheck-proofs.md` gives the bytes. Both kinds have the same body.
 
 mod expressions;
 
