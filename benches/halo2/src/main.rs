@@ -11,6 +11,7 @@ mod lineup;
 mod member;
 mod membership;
 mod msm;
+mod shapes;
 mod sumcheck;
 mod tree;
 mod zakura;
@@ -42,16 +43,27 @@ const PEERS: [&str; 9] = [
 #[derive(Subcommand)]
 enum Suite {
     /// Curve Trees against a Poseidon Merkle path on four back ends, among 2^20, 2^32 and 2^40, and then `keys` and `joint`
-    Membership(Zakura),
+    Membership {
+        /// Only among 2^32, and without `keys` and `joint`
+        #[arg(long)]
+        quick: bool,
+        #[command(flatten)]
+        zakura: Zakura,
+    },
     /// secp256k1 and Ed25519 keys beside ctree's own
     Keys,
     /// Several members in one proof, a sum and a quota
     Joint,
-    /// Tables 2 to 6 of the zkFFT paper, and one committed vector three ways
+    /// Trees of the same capacity, wide or deep
+    Shapes,
+    /// Tables 2 to 6 of the zkFFT paper, and one committed vector five ways
     Msm {
         /// Run every row of the paper, and longer vectors
         #[arg(long)]
         full: bool,
+        /// Run only arity 256 at depth 4
+        #[arg(long, conflicts_with = "full")]
+        quick: bool,
     },
     /// Building and changing large trees, and cold starts of `ctree`
     Tree,
@@ -87,14 +99,19 @@ fn main() -> Result<ExitCode> {
         }
     };
     match suite {
-        Suite::Membership(zakura) => run("membership", &|report| {
-            membership::run(report, &zakura)?;
+        Suite::Membership { quick, zakura } => run("membership", &|report| {
+            if quick {
+                return membership::run(report, &zakura, &[32]);
+            }
+            membership::run(report, &zakura, &[20, 32, 40])?;
             keys(report)?;
             joint::run(report)
         }),
         Suite::Keys => run("keys", &keys),
         Suite::Joint => run("joint", &joint::run),
-        Suite::Msm { full } => run("msm", &|report| msm::run(report, full)),
+        Suite::Shapes => run("shapes", &shapes::run),
+        Suite::Msm { quick: true, .. } => run("msm", &msm::run_headline),
+        Suite::Msm { full, .. } => run("msm", &|report| msm::run(report, full)),
         Suite::Tree => {
             options.refuse_avx2("it runs `ctree`, which has no such cap")?;
             run("tree", &tree::run)

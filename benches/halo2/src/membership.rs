@@ -37,9 +37,10 @@ const COLUMNS: [Column; 7] = [
 
 type Figures = [Medians<5>; COLUMNS.len()];
 
-pub fn run(report: &mut Report, zakura: &Zakura) -> Result<()> {
+/// `sizes` are the logarithms of the numbers of members.
+pub fn run(report: &mut Report, zakura: &Zakura, sizes: &[usize]) -> Result<()> {
     let workload = Workload::Merkle;
-    for bits in [20, 32, 40] {
+    for &bits in sizes {
         let shape = Shape::for_capacity(1 << bits)?;
         let k = minimum_k(&merkle::case(bits, 0).circuit)?;
         let path = || merkle::case(bits, k);

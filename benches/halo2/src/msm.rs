@@ -1,6 +1,7 @@
 //! Tables 2 to 6 of the zkFFT paper: whole Curve Tree proofs with committed columns, against the
 //! same relation with each parent recomputed inside the circuit.
 
+mod layouts;
 mod poseidon;
 mod vector;
 
@@ -13,8 +14,17 @@ use halo2_worker::{System, falsified};
 use crate::member::Member;
 use harness::timing::{median_figures, medians_by_index, milliseconds};
 use harness::{Column, Report, Table, Target};
+use layouts::Layouts;
+
+type Baseline = msm_baseline::System<Vesta>;
 
 const MESSAGE: &[u8] = b"compare";
+
+const SUM_CHECK: usize = 0;
+const ZKFFT: usize = 1;
+const FASTEST: usize = 2;
+const TALL: usize = 3;
+const LABELS: [&str; 4] = ["sum-check", "zkFFT", "MSM, fastest layout", "MSM, one lane"];
 
 /// Each table's arity, its depths in the paper, and those of a default run.
 const TABLES: [(usize, RangeInclusive<usize>, &[usize]); 5] = [
@@ -25,62 +35,134 @@ const TABLES: [(usize, RangeInclusive<usize>, &[usize]); 5] = [
     (256, 2..=5, &[2, 4]),
 ];
 
-const COLUMNS: [Column; 6] = [
+/// The arity and the depth that the targets are for.
+const HEADLINE: (usize, usize) = (256, 4);
+
+const COLUMNS: [Column; 8] = [
     Column::new("depth", "", 0),
     Column::new("log2 members", "", 0),
+    Column::new("k", "", 0),
+    Column::new("lanes", "", 0),
     Column::new("keygen", "ms", 0),
     Column::new("prove", "ms", 1),
     Column::new("size", "bytes", 0),
     Column::new("verify", "ms", 2),
 ];
 
+/// One shape's figures, in the order of [`LABELS`].
+struct Figures {
+    k: [f64; 4],
+    lanes: [f64; 4],
+    keygen: [f64; 4],
+    prove: [f64; 4],
+    size: [f64; 4],
+    verify: [f64; 4],
+    /// The proving time in every layout of the baseline.
+    search: Table,
+}
+
 pub fn run(report: &mut Report, full: bool) -> Result<()> {
-    for (number, (arity, all, few)) in (2..).zip(TABLES) {
-        let title = format!("Table {number}: Curve Trees of arity {arity}");
-        let table = Table::new(format!("arity-{arity}"), title, &COLUMNS);
-        let mut table = table.with_lines("depth", &["keygen", "prove", "size", "verify"]);
-        for depth in all.filter(|depth| full || few.contains(depth)) {
-            let (shape, is_headline) = (Shape::new(arity, depth)?, (arity, depth) == (256, 4));
-            let (k, figures) = measure(shape, if is_headline { 9 } else { 3 })?;
-            let place = [depth as f64, shape.capacity().ilog2().into()];
-            for (i, label) in ["zkFFT".into(), format!("MSM, k = {k}")].iter().enumerate() {
-                table.push(label, &[&place[..], &figures.map(|pair| pair[i])].concat());
-            }
-            if is_headline {
-                report.expect(targets(figures));
-            }
-        }
-        report.add(table);
+    for (arity, all, few) in TABLES {
+        let depths = all.filter(|depth| full || few.contains(depth));
+        add_table(report, arity, depths)?;
     }
     report.add(vector::table(full)?);
     Ok(())
 }
 
-/// The baseline's k, and then keygen, prove, size and verify, each for ours and for the baseline.
-fn measure(shape: Shape, rounds: usize) -> Result<(u32, [[f64; 2]; 4])> {
-    let mut member = Member::<curve_trees::Vesta>::new(shape, curve_trees::System::ZkFft)?;
+pub fn run_headline(report: &mut Report) -> Result<()> {
+    let (arity, depth) = HEADLINE;
+    add_table(report, arity, [depth].into_iter())
+}
+
+fn add_table(report: &mut Report, arity: usize, depths: impl Iterator<Item = usize>) -> Result<()> {
+    // The paper's Table 2 has arity 2^4, and each later table twice the arity.
+    let title = format!("Table {}: Curve Trees of arity {arity}", arity.ilog2() - 2);
+    let table = Table::new(format!("arity-{arity}"), title, &COLUMNS);
+    let mut table = table.with_lines("depth", &["keygen", "prove", "size", "verify"]);
+    for depth in depths {
+        let (shape, is_headline) = (Shape::new(arity, depth)?, (arity, depth) == HEADLINE);
+        let figures = measure(shape, if is_headline { 9 } else { 3 })?;
+        let Figures {
+            k,
+            lanes,
+            keygen,
+            prove,
+            size,
+            verify,
+            ..
+        } = figures;
+        let place = [depth as f64, shape.capacity().ilog2().into()];
+        for (side, label) in LABELS.into_iter().enumerate() {
+            let row = [k, lanes, keygen, prove, size, verify].map(|column| column[side]);
+            table.push(label, &[&place[..], &row].concat());
+        }
+        if is_headline {
+            report.expect(targets(&figures));
+            report.add(figures.search);
+        }
+    }
+    report.add(table);
+    Ok(())
+}
+
+fn measure(shape: Shape, rounds: usize) -> Result<Figures> {
+    let mut members = [
+        Member::<Vesta>::new(shape, curve_trees::System::SumCheck)?,
+        Member::<Vesta>::new(shape, curve_trees::System::ZkFft)?,
+    ];
     let path = msm_baseline::Path::<Vesta>::random(shape, &mut rand::rng());
     let path = path.map_err(Error::from_boxed)?;
-    let (root, mut baseline) = (path.root(), None);
-    let keygen = median_figures(rounds / 3, |i| match i {
-        0 => milliseconds(|| member.make_keys()),
+    let root = path.root();
+    let recompute = |baseline: &Baseline| baseline.prove(&path, MESSAGE, &mut rand::rng());
+
+    let layouts = Layouts::new(Baseline::lane_counts(shape), |lanes| {
+        Baseline::new(shape, lanes)
+    })?;
+    let (fastest, times) = layouts.fastest(rounds.min(5), recompute)?;
+    let layout = |side| {
+        if side == FASTEST {
+            fastest
+        } else {
+            layouts.tall()
+        }
+    };
+
+    let keygen = median_figures(rounds / 3, |side| match side {
+        SUM_CHECK | ZKFFT => milliseconds(|| members[side].make_keys()),
         _ => milliseconds(|| {
-            baseline = Some(msm_baseline::System::new(shape).map_err(Error::from_boxed)?);
-            Ok(())
+            let keys = Baseline::new(shape, layout(side).lanes);
+            keys.map(drop).map_err(Error::from_boxed)
         }),
     })?;
-    let baseline = baseline.expect("there is at least one round");
-
-    let prove = |i| match i {
-        0 => member.prove(),
-        _ => (baseline.prove(&path, MESSAGE, &mut rand::rng())).map_err(Error::from_boxed),
+    let prove = |side: usize| match side {
+        SUM_CHECK | ZKFFT => members[side].prove(),
+        _ => recompute(&layout(side).system).map_err(Error::from_boxed),
     };
-    let verify = |i, proof: &[u8]| match i {
-        0 => member.verify(proof),
-        _ => (baseline.verify(&root, MESSAGE, proof)).map_err(Error::from_boxed),
+    let verify = |side: usize, proof: &[u8]| match side {
+        SUM_CHECK | ZKFFT => members[side].verify(proof),
+        _ => (layout(side).system.verify(&root, MESSAGE, proof)).map_err(Error::from_boxed),
     };
     let [prove, size, verify] = prove_and_verify(rounds, prove, verify)?;
-    Ok((baseline.k(), [keygen, prove, size, verify]))
+
+    let columns = [Column::new("k", "", 0), Column::new("prove", "ms", 0)];
+    let title = format!("The MSM's layouts for a tree of {shape}");
+    let mut search = Table::new("layouts", title, &columns).with_bars(&["prove"]);
+    for (layout, time) in layouts.all().iter().zip(times) {
+        let label = format!("lanes: {}", layout.lanes);
+        search.push(label, &[layout.system.k().into(), time]);
+    }
+    let of_baselines =
+        |figure: &dyn Fn(usize) -> f64| [f64::NAN, f64::NAN, figure(FASTEST), figure(TALL)];
+    Ok(Figures {
+        k: of_baselines(&|side| layout(side).system.k().into()),
+        lanes: of_baselines(&|side| layout(side).lanes as f64),
+        keygen,
+        prove,
+        size,
+        verify,
+        search,
+    })
 }
 
 /// Each side's proving time, size and verifying time.
@@ -99,19 +181,41 @@ fn prove_and_verify<const N: usize>(
     Ok([proving, proofs.map(|proof| proof.len() as f64), verifying])
 }
 
-fn targets([_, prove, size, verify]: [[f64; 2]; 4]) -> [Target; 3] {
-    let name = |what| format!("arity 256, depth 4: {what}");
+fn targets(figures: &Figures) -> [Target; 4] {
+    let Figures {
+        prove,
+        size,
+        verify,
+        ..
+    } = figures;
+    let target = |least, what, figure| {
+        Target::at_least(
+            least,
+            format!("arity 256, depth 4, by zkFFT: {what}"),
+            figure,
+        )
+    };
+    let best_msm = |column: &[f64; 4]| column[FASTEST].min(column[TALL]);
     [
-        Target::at_least(
+        target(
             30.0,
-            name("proving, times as fast as the MSM"),
-            prove[1] / prove[0],
+            "proving, times as fast as the MSM in one lane",
+            prove[TALL] / prove[ZKFFT],
         ),
-        Target::at_least(
+        target(
+            30.0,
+            "proving, times as fast as the MSM's fastest layout",
+            prove[FASTEST] / prove[ZKFFT],
+        ),
+        target(
             1.0,
-            name("verifying, times as fast as the MSM"),
-            verify[1] / verify[0],
+            "verifying, times as fast as the MSM",
+            best_msm(verify) / verify[ZKFFT],
         ),
-        Target::at_least(1.0, name("bytes fewer than the MSM"), size[1] - size[0]),
+        target(
+            1.0,
+            "bytes fewer than the MSM",
+            best_msm(size) - size[ZKFFT],
+        ),
     ]
 }

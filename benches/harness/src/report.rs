@@ -22,11 +22,12 @@ const FORMAT: u32 = 1;
 
 const FONT: &str = "sans-serif";
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
-const COLOURS: [RGBColor; 4] = [
+const COLOURS: [RGBColor; 5] = [
     RGBColor(0, 114, 178),
     RGBColor(230, 159, 0),
     RGBColor(0, 158, 115),
     RGBColor(204, 121, 167),
+    RGBColor(213, 94, 0),
 ];
 
 #[derive(Serialize)]

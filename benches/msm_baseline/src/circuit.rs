@@ -3,30 +3,47 @@
 
 mod gates;
 mod layout;
+mod plan;
 mod table;
 #[cfg(test)]
 mod tests;
 mod trace;
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use curve_trees::Curve;
 use halo2_proofs::circuit::{Layouter, Region, SimpleFloorPlanner, Value};
-use halo2_proofs::plonk::{self, Circuit, ConstraintSystem, Selector};
+use halo2_proofs::plonk::{self, Circuit, ConstraintSystem};
 
 use crate::{Error, TIE_LABEL};
 use gates::Config;
 pub use layout::Layout;
-use layout::{Block, Role, TIES_ROW};
+pub use plan::Plan;
+use plan::TIES_ROW;
 use trace::{Row, trace};
 
-/// `CHILDREN` repeats the layout's, since Halo2 takes a circuit's columns from its type.
-pub struct Sums<'a, C: Curve, const CHILDREN: usize> {
+thread_local! {
+    static PLAN: RefCell<Option<Arc<Plan>>> = const { RefCell::new(None) };
+}
+
+/// Runs a call of Halo2's on [`Sums`] with this plan. `Circuit::configure` takes no arguments, and a
+/// type for each plan would fix at compile time the layouts that can be measured.
+pub fn with_plan<T>(plan: &Arc<Plan>, call: impl FnOnce() -> T) -> T {
+    // A thread that waits inside one curve's call may take up the other curve's.
+    let outer = PLAN.replace(Some(plan.clone()));
+    let result = call();
+    PLAN.set(outer);
+    result
+}
+
+pub struct Sums<'a, C: Curve> {
     layout: &'a Layout<C>,
     rows: Option<Vec<Row<C::Base>>>,
 }
 
-impl<'a, C: Curve, const CHILDREN: usize> Sums<'a, C, CHILDREN> {
+impl<'a, C: Curve> Sums<'a, C> {
     pub fn blank(layout: &'a Layout<C>) -> Self {
-        assert_eq!(layout.children, CHILDREN);
         Self { layout, rows: None }
     }
 
@@ -36,14 +53,11 @@ impl<'a, C: Curve, const CHILDREN: usize> Sums<'a, C, CHILDREN> {
         scalars: &[C::Scalar],
         children: &[C],
     ) -> Result<Self, Error> {
-        if (scalars.len(), children.len()) != (layout.blocks.len(), layout.children) {
+        if (scalars.len(), children.len()) != (layout.plan.blocks.len(), layout.plan.children) {
             return Err("the witness is for another layout".into());
         }
         let rows = Some(trace(layout, scalars, children)?);
-        Ok(Self {
-            rows,
-            ..Self::blank(layout)
-        })
+        Ok(Self { layout, rows })
     }
 
     fn assign_advice(
@@ -51,10 +65,12 @@ impl<'a, C: Curve, const CHILDREN: usize> Sums<'a, C, CHILDREN> {
         config: &Config,
         region: &mut Region<'_, C::Base>,
     ) -> Result<(), plonk::Error> {
+        let plan = &self.layout.plan;
         let rows = self.rows.as_ref().map_or(Value::unknown(), Value::known);
-        for offset in 0..self.layout.rows() {
-            let cells = rows.map(|rows| rows[offset].cells());
-            for (i, column) in config.advice.cells().into_iter().enumerate() {
+        for row in 0..plan.trace_rows() {
+            let (lane, offset) = plan.place(row);
+            let cells = rows.map(|rows| rows[row].cells());
+            for (i, column) in config.lanes[lane].advice.cells().into_iter().enumerate() {
                 region.assign_advice(|| "cell", column, offset, || cells.map(|cells| cells[i]))?;
             }
         }
@@ -69,38 +85,28 @@ impl<'a, C: Curve, const CHILDREN: usize> Sums<'a, C, CHILDREN> {
         &self,
         config: &Config,
         region: &mut Region<'_, C::Base>,
-        block: Block,
     ) -> Result<(), plonk::Error> {
-        for (offset, window) in (block.first_row..).zip(self.layout.table(block.role)) {
-            config.window.enable(region, offset)?;
-            let columns = config.table_x.iter().chain(&config.table_y);
-            for (&column, &value) in columns.zip(window.x.iter().chain(&window.y)) {
-                region.assign_fixed(|| "table", column, offset, || Value::known(value))?;
+        let plan = &self.layout.plan;
+        for block in &plan.blocks {
+            let (lane, first_row) = plan.place(block.first_row);
+            let lane = &config.lanes[lane];
+            for (offset, window) in (first_row..).zip(self.layout.table(block.role)) {
+                let columns = lane.table_x.iter().chain(&lane.table_y);
+                for (&column, &value) in columns.zip(window.x.iter().chain(&window.y)) {
+                    region.assign_fixed(|| "table", column, offset, || Value::known(value))?;
+                }
             }
         }
-        config.first_window.enable(region, block.first_row)?;
-        if block.role.starts_a_sum() {
-            config.sum_start.enable(region, block.first_row)?;
+        for (selector, switch) in config.selectors.iter().zip(&plan.switches) {
+            for &row in &switch.rows {
+                selector.enable(region, row)?;
+            }
         }
-        let (sum, carry) = closing_gates(config, block.role);
-        let carry = carry.filter(|_| CHILDREN > 0);
-        let mut selectors = carry.into_iter().chain([sum]);
-        selectors.try_for_each(|selector| selector.enable(region, block.closing_row()))
+        Ok(())
     }
 }
 
-/// The gates of a closing row: the sum's, and the selection's.
-fn closing_gates(config: &Config, role: Role) -> (Selector, Option<Selector>) {
-    match role {
-        Role::ChildBlind => (config.child, None),
-        Role::TieBlind => (config.sum_goes_on, None),
-        Role::SelectedSlot => (config.sum_end, Some(config.carry_start)),
-        Role::Slot(_) => (config.sum_goes_on, Some(config.carry_step)),
-        Role::ParentBlind => (config.sum_end, Some(config.carry_end)),
-    }
-}
-
-impl<C: Curve, const CHILDREN: usize> Circuit<C::Base> for Sums<'_, C, CHILDREN> {
+impl<C: Curve> Circuit<C::Base> for Sums<'_, C> {
     type Config = Config;
     type FloorPlanner = SimpleFloorPlanner;
 
@@ -109,7 +115,8 @@ impl<C: Curve, const CHILDREN: usize> Circuit<C::Base> for Sums<'_, C, CHILDREN>
     }
 
     fn configure(meta: &mut ConstraintSystem<C::Base>) -> Config {
-        Config::new::<C>(meta, CHILDREN)
+        let plan = PLAN.with_borrow(Clone::clone);
+        Config::new::<C>(meta, &plan.expect("Halo2 is called inside `with_plan`"))
     }
 
     fn synthesize(
@@ -117,20 +124,11 @@ impl<C: Curve, const CHILDREN: usize> Circuit<C::Base> for Sums<'_, C, CHILDREN>
         config: Config,
         mut layouter: impl Layouter<C::Base>,
     ) -> Result<(), plonk::Error> {
-        let ties = [
-            (config.first_tie, TIES_ROW - 1),
-            (config.second_tie, TIES_ROW),
-        ];
         // The only region starts at row 0, where the instance column does.
         layouter.assign_region(
             || "sums",
             |mut region| {
-                for &block in &self.layout.blocks {
-                    self.assign_fixed(&config, &mut region, block)?;
-                }
-                for (selector, offset) in &ties[..CHILDREN] {
-                    selector.enable(&mut region, *offset)?;
-                }
+                self.assign_fixed(&config, &mut region)?;
                 self.assign_advice(&config, &mut region)
             },
         )

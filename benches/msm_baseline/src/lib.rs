@@ -16,6 +16,10 @@
 //! of one entry, so no arithmetic is non-native. As in `curve_trees`, there is one Halo2 proof for
 //! each curve, the two run in parallel, and a Σ-protocol opens the leaf. There is no nullifier.
 //!
+//! A circuit's rows can be cut into any number of *lanes* that stand side by side. One lane gives the
+//! smallest proof. More lanes lower k, which shortens the quotient and the inner-product argument,
+//! and add columns, which lengthen the proof. The constraints are the same in every layout.
+//!
 //! # Soundness
 //!
 //! - A scalar's digits spell an integer below 2^254, which is below both moduli. So the running sum

@@ -13,6 +13,7 @@ use halo2_arith::parallel;
 use rand::rngs::StdRng;
 use rand::{CryptoRng, SeedableRng};
 
+use crate::circuit::Plan;
 use crate::{Error, Path, Root, generator};
 use half::{Claim, Half};
 use leaf::LeafProof;
@@ -28,16 +29,23 @@ pub struct System<C: Curve> {
 }
 
 impl<C: Curve> System<C> {
-    /// The depth must be at least 2, so that each curve has a parent.
-    pub fn new(shape: Shape) -> Result<Self, Error> {
+    /// The numbers of lanes that are worth timing, from 1 up: the fewest for each k.
+    pub fn lane_counts(shape: Shape) -> Vec<usize> {
+        // At an odd depth, one curve's circuits blind two children each.
+        Plan::lane_counts(shape.arity(), 1 + shape.depth() % 2)
+    }
+
+    /// Each circuit has at most `lanes` side by side. The depth must be at least 2, so that each curve
+    /// has a parent.
+    pub fn new(shape: Shape, lanes: usize) -> Result<Self, Error> {
         let (arity, depth) = (shape.arity(), shape.depth());
         if depth < 2 || shape.attributes() > 0 {
             return Err(format!("the baseline has no trees of {shape}").into());
         }
         let (odd_parents, even_parents) = (depth.div_ceil(2), depth / 2);
         let (odd, even) = parallel::join(
-            || Half::new(arity, odd_parents, even_parents),
-            || Half::<C>::new(arity, even_parents, odd_parents),
+            || Half::new(arity, odd_parents, even_parents, lanes),
+            || Half::<C>::new(arity, even_parents, odd_parents, lanes),
         );
         let (odd, even) = (odd?, even?);
         Ok(Self {

@@ -5,7 +5,7 @@ use ff::Field;
 use halo2_proofs::committed::{Commitment, Generators, Opening};
 use rand::CryptoRng;
 
-use crate::circuit::{Layout, Sums};
+use crate::circuit::{Layout, Plan, Sums, with_plan};
 use crate::{Error, Keys, node_generators};
 
 /// Proves an opening of a commitment on `C`, in a circuit over `C`'s base field.
@@ -16,9 +16,15 @@ pub struct Recomputation<C: Curve> {
 }
 
 impl<C: Curve> Recomputation<C> {
-    pub fn new(len: usize) -> Result<Self, Error> {
-        let layout = Layout::new(len, 0)?;
-        let keys = Keys::plain(&Sums::<C, 0>::blank(&layout))?;
+    /// The numbers of lanes that are worth timing, from 1 up: the fewest for each k.
+    pub fn lane_counts(len: usize) -> Vec<usize> {
+        Plan::lane_counts(len, 0)
+    }
+
+    /// The circuit has at most `lanes` side by side.
+    pub fn new(len: usize, lanes: usize) -> Result<Self, Error> {
+        let layout = Layout::new(len, 0, lanes)?;
+        let keys = with_plan(&layout.plan, || Keys::plain(&Sums::blank(&layout)))?;
         Ok(Self {
             generators: node_generators(len)?,
             keys,
@@ -33,9 +39,11 @@ impl<C: Curve> Recomputation<C> {
         rng: impl CryptoRng,
     ) -> Result<Vec<u8>, Error> {
         let scalars = [opening.values(), &[opening.blind()]].concat();
-        let circuit = Sums::<C, 0>::new(&self.layout, &scalars, &[])?;
+        let circuit = Sums::new(&self.layout, &scalars, &[])?;
         let instance = self.layout.instance(&[commitment.point()]);
-        (self.keys).prove(C::Base::ZERO, &[circuit], &[&[&instance]], &[&[]], rng)
+        with_plan(&self.layout.plan, || {
+            (self.keys).prove(C::Base::ZERO, &[circuit], &[&[&instance]], &[&[]], rng)
+        })
     }
 
     pub fn verify(&self, commitment: Commitment<C>, proof: &[u8]) -> Result<(), Error> {
@@ -54,8 +62,16 @@ mod tests {
 
     #[test]
     fn a_proof_is_for_its_commitment_alone() {
-        let (system, mut rng) = (Recomputation::<Vesta>::new(3), StdRng::seed_from_u64(0));
-        let system = system.unwrap();
+        assert_eq!(Recomputation::<Vesta>::lane_counts(3), [1, 2, 4]);
+        for (lanes, k) in [(1, 9), (2, 8), (4, 7)] {
+            let system = Recomputation::new(3, lanes).unwrap();
+            assert_eq!(system.keys.k(), k);
+            check(&system);
+        }
+    }
+
+    fn check(system: &Recomputation<Vesta>) {
+        let mut rng = StdRng::seed_from_u64(0);
         let openings = [[1, 2, 3], [1, 2, 4]].map(|v| Opening::new(&v.map(Into::into), &mut rng));
         let [own, other] = [0, 1].map(|i| system.generators.commit(&openings[i]).unwrap());
         let proof = system.prove(own, &openings[0], &mut rng).unwrap();

@@ -1,5 +1,5 @@
 //! What it costs to get one committed vector into a circuit that does nothing else: by a link, by
-//! an MSM, or by a hash. All three run on our back end, each at its least k.
+//! an MSM, or by a hash, all on our first back end, or as a column of the sum-check back end.
 
 use anyhow::{Error, Result};
 use curve_trees::{Pallas, Vesta};
@@ -8,18 +8,28 @@ use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
 use halo2_proofs::committed::{CommittedColumn, Generators, Opening};
 use halo2_proofs::pasta::{Fp, Fq};
 use halo2_proofs::plonk::{self, Circuit, ConstraintSystem};
+use halo2_proofs::sumcheck::{self, ProofReader, ProofWriter};
 use msm_baseline::{Keys, Recomputation};
 
+use super::layouts::Layouts;
 use super::poseidon::{self, Preimage};
 use super::prove_and_verify;
 use harness::{Column, Table};
 
 const LABEL: &str = "compare";
-const WAYS: [&str; 3] = ["zkFFT link", "in-circuit MSM", "in-circuit Poseidon"];
+const WAYS: [&str; 5] = [
+    "sum-check",
+    "zkFFT link",
+    "MSM, fastest layout",
+    "MSM, one lane",
+    "Poseidon",
+];
+const ROUNDS: usize = 5;
 
-const COLUMNS: [Column; 5] = [
+const COLUMNS: [Column; 6] = [
     Column::new("log2 length", "", 0),
     Column::new("k", "", 0),
+    Column::new("lanes", "", 0),
     Column::new("prove", "ms", 1),
     Column::new("size", "bytes", 0),
     Column::new("verify", "ms", 2),
@@ -43,37 +53,65 @@ fn add_rows<const LEN: usize>(table: &mut Table) -> Result<()> {
     let cells = values.map(Value::known);
 
     let (loaded, openings) = ([Loaded(cells.into())], [Opening::new(&values, rand::rng())]);
-    let link = Keys::<Vesta>::linked(&loaded[0].without_witnesses()).map_err(Error::from_boxed)?;
+    let blank = loaded[0].without_witnesses();
+    let link = Keys::<Vesta>::linked(&blank).map_err(Error::from_boxed)?;
+    let pk = sumcheck::keygen_pk(sumcheck::keygen_vk::<Vesta>(&blank)?, &blank)?;
     let commitment = Generators::new(LABEL, LEN)?.commit(&openings[0])?;
 
     // A commitment on Pallas, so that this circuit too is over Fp.
-    let msm = Recomputation::<Pallas>::new(LEN).map_err(Error::from_boxed)?;
+    let build = |lanes| Recomputation::<Pallas>::new(LEN, lanes);
+    let msm = Layouts::new(Recomputation::<Pallas>::lane_counts(LEN), build)?;
     let scalars = values.map(|_| Fq::random(&mut rand::rng()));
     let opening = Opening::new(&scalars, rand::rng());
-    let point = msm.generators.commit(&opening)?;
+    let point = msm.tall().system.generators.commit(&opening)?;
+    let (fastest, _) = msm.fastest(ROUNDS, |msm| msm.prove(point, &opening, rand::rng()))?;
+    let tall = msm.tall();
 
     let (preimage, digest) = ([Preimage(cells)], poseidon::hash(values));
     let hash = Keys::<Vesta>::plain(&preimage[0].without_witnesses()).map_err(Error::from_boxed)?;
 
     let prove = |way| match way {
-        0 => link.prove(Fp::ZERO, &loaded, &[&[]], &[&openings], rand::rng()),
-        1 => msm.prove(point, &opening, rand::rng()),
+        0 => {
+            let mut writer = ProofWriter::new();
+            sumcheck::create_proof(&pk, &loaded, &[&[]], &[&openings], rand::rng(), &mut writer)?;
+            Ok(writer.finalize())
+        }
+        1 => link.prove(Fp::ZERO, &loaded, &[&[]], &[&openings], rand::rng()),
+        2 => fastest.system.prove(point, &opening, rand::rng()),
+        3 => tall.system.prove(point, &opening, rand::rng()),
         _ => hash.prove(Fp::ZERO, &preimage, &[&[&[digest]]], &[&[]], rand::rng()),
     };
     let verify = |way, proof: &[u8]| match way {
-        0 => link.verify(Fp::ZERO, &[&[]], &[&[commitment]], proof),
-        1 => msm.verify(point, proof),
+        0 => {
+            let mut reader = ProofReader::new(pk.get_vk(), 1, proof);
+            Ok(sumcheck::verify_proof(
+                pk.get_vk(),
+                &[&[]],
+                &[&[commitment]],
+                &mut reader,
+            )?)
+        }
+        1 => link.verify(Fp::ZERO, &[&[]], &[&[commitment]], proof),
+        2 => fastest.system.verify(point, proof),
+        3 => tall.system.verify(point, proof),
         _ => hash.verify(Fp::ZERO, &[&[&[digest]]], &[&[]], proof),
     };
-    let [prove, size, verify] = prove_and_verify::<3>(
-        3,
+    let [prove, size, verify] = prove_and_verify::<5>(
+        ROUNDS,
         |way| prove(way).map_err(Error::from_boxed),
         |way, proof| verify(way, proof).map_err(Error::from_boxed),
     )?;
-    for (i, k) in [link.k(), msm.keys.k(), hash.k()].into_iter().enumerate() {
+    let k_and_lanes = [
+        (f64::NAN, f64::NAN),
+        (link.k().into(), f64::NAN),
+        (fastest.system.keys.k().into(), fastest.lanes as f64),
+        (tall.system.keys.k().into(), tall.lanes as f64),
+        (hash.k().into(), f64::NAN),
+    ];
+    for (i, (k, lanes)) in k_and_lanes.into_iter().enumerate() {
         table.push(
             WAYS[i],
-            &[LEN.ilog2().into(), k.into(), prove[i], size[i], verify[i]],
+            &[LEN.ilog2().into(), k, lanes, prove[i], size[i], verify[i]],
         );
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! The constraints: six advice columns, degree 5, and no permutation or lookup.
+//! The constraints: six advice columns in each lane, degree 5, and no permutation or lookup.
 //!
 //! | column | on a window's row | on a closing row |
 //! | --- | --- | --- |
@@ -18,183 +18,179 @@ use halo2_proofs::plonk::{
 };
 use halo2_proofs::poly::Rotation;
 
-use super::layout::BLOCK;
+use super::plan::{BLOCK, Gate, Next, Plan, public_offset};
 use super::trace::Row;
 use crate::{START_LABEL, coordinates, generator};
 
 #[derive(Clone)]
 pub struct Config {
-    pub advice: Row<Column<Advice>>,
-    /// One for each child: the x column, and then the y column. Only the ties' row is committed.
+    pub lanes: Vec<Lane>,
+    /// One for each child: the first lane's x column, and then its y. Only the ties' row is committed.
     pub ties: Vec<CommittedColumn>,
+    /// One for each of the plan's switches.
+    pub selectors: Vec<Selector>,
+    public: Column<Instance>,
+}
+
+#[derive(Clone)]
+pub struct Lane {
+    pub advice: Row<Column<Advice>>,
     pub table_x: [Column<Fixed>; 4],
     pub table_y: [Column<Fixed>; 4],
-    public: Column<Instance>,
-    pub window: Selector,
-    pub first_window: Selector,
-    pub sum_start: Selector,
-    pub sum_goes_on: Selector,
-    pub sum_end: Selector,
-    pub child: Selector,
-    pub first_tie: Selector,
-    pub second_tie: Selector,
-    pub carry_start: Selector,
-    pub carry_step: Selector,
-    pub carry_end: Selector,
 }
 
 impl Config {
-    pub fn new<C: Curve>(meta: &mut ConstraintSystem<C::Base>, children: usize) -> Self {
-        let advice = Row::from(from_fn(|_| meta.advice_column()));
-        let ties = [advice.x, advice.y].into_iter().take(children);
-        let config = Self {
-            advice,
-            ties: ties
-                .map(|column| CommittedColumn::configure(meta, column))
-                .collect(),
+    pub fn new<C: Curve>(meta: &mut ConstraintSystem<C::Base>, plan: &Plan) -> Self {
+        let lane = |_| Lane {
+            advice: Row::from(from_fn(|_| meta.advice_column())),
             table_x: from_fn(|_| meta.fixed_column()),
             table_y: from_fn(|_| meta.fixed_column()),
-            public: meta.instance_column(),
-            window: meta.selector(),
-            first_window: meta.selector(),
-            sum_start: meta.selector(),
-            sum_goes_on: meta.selector(),
-            sum_end: meta.selector(),
-            child: meta.selector(),
-            first_tie: meta.selector(),
-            second_tie: meta.selector(),
-            carry_start: meta.selector(),
-            carry_step: meta.selector(),
-            carry_end: meta.selector(),
         };
-        config.windows(meta);
-        config.sums(meta, coordinates::<C>(generator(START_LABEL)));
-        config.children(meta, C::b());
-        config.selection(meta);
+        let lanes: Vec<_> = (0..plan.lanes()).map(lane).collect();
+        let tied = [lanes[0].advice.x, lanes[0].advice.y];
+        let tie = |&column| CommittedColumn::configure(meta, column);
+        let config = Self {
+            ties: tied[..plan.children].iter().map(tie).collect(),
+            selectors: plan.switches.iter().map(|_| meta.selector()).collect(),
+            public: meta.instance_column(),
+            lanes,
+        };
+        let start = coordinates::<C>(generator(START_LABEL));
+        for (&selector, switch) in config.selectors.iter().zip(&plan.switches) {
+            meta.create_gate("msm", |cells| {
+                let mut constraints = Vec::new();
+                for &(lane, gate) in &switch.gates {
+                    let mut view = View {
+                        cells: &mut *cells,
+                        config: &config,
+                        lane,
+                        stride: plan.stride as i32,
+                    };
+                    constraints.extend(view.constraints(gate, start, C::b()));
+                }
+                Constraints::with_selector(cells.query_selector(selector), constraints)
+            });
+        }
         config
     }
+}
 
-    fn windows<F: PrimeField>(&self, meta: &mut ConstraintSystem<F>) {
-        self.gate(meta, self.window, |cells, here| {
-            let (e, magnitude) = self.digit(cells, &here);
-            let Row { a, b, slope, .. } = here.clone();
-            let [x_t, y_over_e] = [self.table_x, self.table_y].map(|columns| {
-                let [c, c_a, c_b, c_ab] = columns.map(|column| cells.query_fixed(column));
-                c + c_a * a.clone() + (c_b + c_ab * a.clone()) * b.clone()
-            });
-            let rise = y_over_e * e.clone() - here.y.clone();
-            let run = x_t.clone() - here.x.clone();
-            let [x_gap, y_gap] = chord(&here, slope.clone(), x_t, self.next_sum(cells));
-            vec![
-                ("a is a bit", a.clone().square() - a),
-                ("b is a bit", b.clone().square() - b),
-                ("the digit", e.square() - magnitude.square()),
-                ("the window's slope", slope * run - rise),
-                ("the next x", x_gap),
-                ("the next y", y_gap),
-            ]
-        });
-        self.gate(meta, self.first_window, |cells, here| {
-            let (e, magnitude) = self.digit(cells, &here);
-            vec![
-                ("z starts at 1", here.z - constant(1)),
-                ("the scalar is below 2^254", e + magnitude),
-            ]
-        });
+type Named<F> = Vec<(&'static str, Expression<F>)>;
+
+/// The cells that a gate in one lane can read.
+struct View<'a, 'b, F: PrimeField> {
+    cells: &'a mut VirtualCells<'b, F>,
+    config: &'a Config,
+    lane: usize,
+    stride: i32,
+}
+
+impl<F: PrimeField> View<'_, '_, F> {
+    fn constraints(&mut self, gate: Gate, start: [F; 2], curve_b: F) -> Named<F> {
+        let columns = self.config.lanes[self.lane].advice.cells();
+        let here =
+            Row::from(columns.map(|column| self.cells.query_advice(column, Rotation::cur())));
+        let sum_is = |name, [x, y]: [Expression<F>; 2]| {
+            vec![(name, here.x.clone() - x), (name, here.y.clone() - y)]
+        };
+        match gate {
+            Gate::Window => self.window(&here),
+            Gate::FirstWindow => {
+                let (e, magnitude) = self.digit(&here);
+                vec![
+                    ("z starts at 1", here.z - constant(1)),
+                    ("the scalar is below 2^254", e + magnitude),
+                ]
+            }
+            Gate::SumStart => sum_is("a sum starts at Q", start.map(Expression::Constant)),
+            Gate::SumGoesOn(next) => sum_is("a sum goes on", self.next_sum(next)),
+            Gate::SumEnd => sum_is("a sum is public", self.public_point()),
+            Gate::Child => self.child(&here, curve_b),
+            Gate::FirstTie => {
+                let [tied, _] = self.next_sum(Next::Below);
+                vec![("the first child is tied", here.slope - tied)]
+            }
+            Gate::SecondTie => {
+                let slot = self.next_carry(Next::Below);
+                vec![("the second child is tied", slot - here.y)]
+            }
+            // The carry starts as the selected slot's z, can change only at an equal slot, and ends as
+            // the empty slot's.
+            Gate::CarryStart => vec![("the carry starts", self.next_carry(Next::Below) - here.z)],
+            Gate::CarryStep(next) => {
+                let change = self.next_carry(next) - here.slope.clone();
+                vec![("the carry steps", change * (here.slope - here.z))]
+            }
+            Gate::CarryEnd => vec![("the carry ends", here.slope - constant(1))],
+        }
     }
 
-    fn sums<F: PrimeField>(&self, meta: &mut ConstraintSystem<F>, start: [F; 2]) {
-        let equal = |name, here: Row<Expression<F>>, [x, y]: [Expression<F>; 2]| {
-            vec![(name, here.x - x), (name, here.y - y)]
-        };
-        self.gate(meta, self.sum_start, |_, here| {
-            equal("a sum starts at Q", here, start.map(Expression::Constant))
+    fn window(&mut self, here: &Row<Expression<F>>) -> Named<F> {
+        let (e, magnitude) = self.digit(here);
+        let Row { a, b, slope, .. } = here.clone();
+        let lane = &self.config.lanes[self.lane];
+        let [x_t, y_over_e] = [lane.table_x, lane.table_y].map(|columns| {
+            let [c, c_a, c_b, c_ab] = columns.map(|column| self.cells.query_fixed(column));
+            c + c_a * a.clone() + (c_b + c_ab * a.clone()) * b.clone()
         });
-        self.gate(meta, self.sum_goes_on, |cells, here| {
-            equal("a sum goes on", here, self.next_sum(cells))
-        });
-        self.gate(meta, self.sum_end, |cells, here| {
-            equal("a sum is public", here, self.public_point(cells))
-        });
+        let rise = y_over_e * e.clone() - here.y.clone();
+        let run = x_t.clone() - here.x.clone();
+        let [x_gap, y_gap] = chord(here, slope.clone(), x_t, self.next_sum(Next::Below));
+        vec![
+            ("a is a bit", a.clone().square() - a),
+            ("b is a bit", b.clone().square() - b),
+            ("the digit", e.square() - magnitude.square()),
+            ("the window's slope", slope * run - rise),
+            ("the next x", x_gap),
+            ("the next y", y_gap),
+        ]
     }
 
     /// The child's y needs no cell: it follows from the slope.
-    fn children<F: PrimeField>(&self, meta: &mut ConstraintSystem<F>, curve_b: F) {
-        self.gate(meta, self.child, |cells, here| {
-            let (slot, slope, inverse) = (here.slope.clone(), here.a.clone(), here.b.clone());
-            let run = slot.clone() - here.x.clone();
-            let y = here.y.clone() + slope.clone() * run.clone();
-            let cubic = slot.clone().square() * slot.clone() + Expression::Constant(curve_b);
-            let [x_gap, y_gap] = chord(&here, slope, slot, self.public_point(cells));
-            vec![
-                ("the child is on the curve", y.square() - cubic),
-                ("the child's x differs", run * inverse - constant(1)),
-                ("the blinded child is public", x_gap),
-                ("the blinded child is public", y_gap),
-            ]
-        });
-        self.gate(meta, self.first_tie, |cells, here| {
-            let [tied, _] = self.next_sum(cells);
-            vec![("the first child is tied", here.slope - tied)]
-        });
-        self.gate(meta, self.second_tie, |cells, here| {
-            vec![("the second child is tied", self.next_carry(cells) - here.y)]
-        });
-    }
-
-    /// The carry starts as the selected slot's z, can change only at an equal slot, and ends as the
-    /// empty slot's.
-    fn selection<F: PrimeField>(&self, meta: &mut ConstraintSystem<F>) {
-        self.gate(meta, self.carry_start, |cells, here| {
-            vec![("the carry starts", self.next_carry(cells) - here.z)]
-        });
-        self.gate(meta, self.carry_step, |cells, here| {
-            let change = self.next_carry(cells) - here.slope.clone();
-            vec![("the carry steps", change * (here.slope - here.z))]
-        });
-        self.gate(meta, self.carry_end, |_, here| {
-            vec![("the carry ends", here.slope - constant(1))]
-        });
-    }
-
-    fn gate<F: PrimeField>(
-        &self,
-        meta: &mut ConstraintSystem<F>,
-        selector: Selector,
-        constraints: impl FnOnce(
-            &mut VirtualCells<'_, F>,
-            Row<Expression<F>>,
-        ) -> Vec<(&'static str, Expression<F>)>,
-    ) {
-        meta.create_gate("msm", |cells| {
-            let columns = self.advice.cells();
-            let here = columns.map(|column| cells.query_advice(column, Rotation::cur()));
-            let constraints = constraints(cells, here.into());
-            Constraints::with_selector(cells.query_selector(selector), constraints)
-        });
+    fn child(&mut self, here: &Row<Expression<F>>, curve_b: F) -> Named<F> {
+        let (slot, slope, inverse) = (here.slope.clone(), here.a.clone(), here.b.clone());
+        let run = slot.clone() - here.x.clone();
+        let y = here.y.clone() + slope.clone() * run.clone();
+        let cubic = slot.clone().square() * slot.clone() + Expression::Constant(curve_b);
+        let [x_gap, y_gap] = chord(here, slope, slot, self.public_point());
+        vec![
+            ("the child is on the curve", y.square() - cubic),
+            ("the child's x differs", run * inverse - constant(1)),
+            ("the blinded child is public", x_gap),
+            ("the blinded child is public", y_gap),
+        ]
     }
 
     /// e, and what its magnitude should be.
-    fn digit<F: PrimeField>(
-        &self,
-        cells: &mut VirtualCells<'_, F>,
-        here: &Row<Expression<F>>,
-    ) -> (Expression<F>, Expression<F>) {
+    fn digit(&mut self, here: &Row<Expression<F>>) -> (Expression<F>, Expression<F>) {
         let Row { z, a, b, .. } = here.clone();
-        let e = cells.query_advice(self.advice.z, Rotation::next()) - z * F::from(8);
+        let (advice, rotation) = self.later(1, Next::Below);
+        let e = self.cells.query_advice(advice.z, rotation) - z * F::from(8);
         (e, constant(1) + a * F::from(2) + b * F::from(4))
     }
 
-    fn next_sum<F: PrimeField>(&self, cells: &mut VirtualCells<'_, F>) -> [Expression<F>; 2] {
-        [self.advice.x, self.advice.y].map(|column| cells.query_advice(column, Rotation::next()))
+    fn next_sum(&mut self, next: Next) -> [Expression<F>; 2] {
+        let (advice, rotation) = self.later(1, next);
+        [advice.x, advice.y].map(|column| self.cells.query_advice(column, rotation))
     }
 
-    fn next_carry<F: PrimeField>(&self, cells: &mut VirtualCells<'_, F>) -> Expression<F> {
-        cells.query_advice(self.advice.slope, Rotation(BLOCK as i32))
+    fn next_carry(&mut self, next: Next) -> Expression<F> {
+        let (advice, rotation) = self.later(BLOCK as i32, next);
+        self.cells.query_advice(advice.slope, rotation)
     }
 
-    fn public_point<F: PrimeField>(&self, cells: &mut VirtualCells<'_, F>) -> [Expression<F>; 2] {
-        [0, 1].map(|row| cells.query_instance(self.public, Rotation(row)))
+    /// Where the circuit has the row that is so many rows later in the trace.
+    fn later(&self, rows: i32, next: Next) -> (Row<Column<Advice>>, Rotation) {
+        let lanes = &self.config.lanes;
+        match next {
+            Next::Below => (lanes[self.lane].advice, Rotation(rows)),
+            Next::AtopNextLane => (lanes[self.lane + 1].advice, Rotation(rows - self.stride)),
+        }
+    }
+
+    fn public_point(&mut self) -> [Expression<F>; 2] {
+        let x_row = public_offset(self.lane) as i32;
+        [x_row, x_row + 1].map(|row| self.cells.query_instance(self.config.public, Rotation(row)))
     }
 }
 

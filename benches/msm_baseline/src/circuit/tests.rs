@@ -1,15 +1,16 @@
 //! Each cheat breaks one constraint and satisfies all the others, so each constraint is needed.
+//! Every cheat is checked in a tall layout and in a wide one.
 
 mod cheat;
 
-use curve_trees::{Pallas, Vesta};
+use curve_trees::Pallas;
 use ff::{Field, PrimeField};
 use halo2_proofs::committed;
 
-use super::layout::{BLOCK, Layout, TIES_ROW};
+use super::plan::BLOCK;
 use super::table::{WINDOWS, digits};
 use super::*;
-use cheat::{Cheat, F, PARENT_BLIND, SELECTED, SLOTS};
+use cheat::{Cheat, F, LAYOUTS, PARENT_BLIND, SELECTED, SLOTS};
 
 /// A row in the middle of the first slot.
 fn middle(cheat: &Cheat) -> usize {
@@ -19,7 +20,9 @@ fn middle(cheat: &Cheat) -> usize {
 #[test]
 fn an_honest_witness_passes_with_its_public_points() {
     let mut cheat = Cheat::new();
-    assert_eq!(cheat.instance, cheat.layout.instance(&cheat.points));
+    for layout in LAYOUTS.iter() {
+        assert_eq!(cheat.instance_for(layout), layout.instance(&cheat.points));
+    }
     cheat.breaks_only(&[]);
     let honest = cheat.instance.clone();
     cheat.replay(0);
@@ -28,15 +31,35 @@ fn an_honest_witness_passes_with_its_public_points() {
 
 #[test]
 fn the_layout_is_as_documented() {
-    let mut meta = ConstraintSystem::default();
-    Sums::<Vesta, 1>::configure(&mut meta);
-    assert_eq!(meta.degree(), 5);
-    let layout = Layout::<Pallas>::new(256, 1).unwrap();
-    assert_eq!(layout.rows(), 260 * BLOCK + 1);
-    assert_eq!(
-        committed::minimum_k(&Sums::<_, 1>::blank(&layout)).unwrap(),
-        15
-    );
+    for (lanes, k) in [(1, 15), (12, 11)] {
+        let layout = Layout::<Pallas>::new(256, 1, lanes).unwrap();
+        assert_eq!(layout.plan.trace_rows(), 260 * BLOCK + 1);
+        assert_eq!(layout.plan.lanes(), lanes);
+        with_plan(&layout.plan, || {
+            let mut meta = ConstraintSystem::default();
+            Sums::<Pallas>::configure(&mut meta);
+            assert_eq!(meta.degree(), 5);
+            assert_eq!(committed::minimum_k(&Sums::blank(&layout)).unwrap(), k);
+        });
+    }
+}
+
+#[test]
+fn each_lane_count_is_the_fewest_for_its_k() {
+    let counts = Plan::lane_counts(256, 1);
+    assert_eq!(counts, [1, 2, 3, 6, 12, 24, 52]);
+    for (lanes, k) in counts.into_iter().zip((9..=15).rev()) {
+        let rows = |lanes| Plan::new(256, 1, lanes).unwrap().stride;
+        assert!(rows(lanes) < 1 << k);
+        assert!(lanes == 1 || rows(lanes - 1) > 1 << k);
+    }
+}
+
+#[test]
+fn a_slot_in_any_lane_can_be_selected() {
+    for position in 0..PARENT_BLIND - SLOTS {
+        Cheat::selecting(|slots| slots[position]).breaks_only(&[]);
+    }
 }
 
 #[test]
@@ -63,7 +86,12 @@ fn a_wrong_public_point() {
 fn a_slot_that_is_not_in_the_parent() {
     let outsider = || Cheat::selecting(|_| 99.into());
     outsider().breaks_only(&["the carry ends"]);
-    for (from, name) in [(SLOTS, "the carry starts"), (SLOTS + 1, "the carry steps")] {
+    for from in SLOTS..=PARENT_BLIND {
+        let name = if from == SLOTS {
+            "the carry starts"
+        } else {
+            "the carry steps"
+        };
         let mut cheat = outsider();
         for block in from..=PARENT_BLIND {
             let row = cheat.closing_row(block);
@@ -175,10 +203,12 @@ fn a_block_that_starts_elsewhere() {
             cheat.rows[row].x *= x;
             cheat.rows[row].y *= y;
             cheat.replay(row);
-            cheat.breaks_only(&[match cheat.layout.blocks[block].role.starts_a_sum() {
-                true => "a sum starts at Q",
-                false => "a sum goes on",
-            }]);
+            cheat.breaks_only(
+                &[match cheat.layout.plan.blocks[block].role.starts_a_sum() {
+                    true => "a sum starts at Q",
+                    false => "a sum goes on",
+                }],
+            );
         }
     }
 }

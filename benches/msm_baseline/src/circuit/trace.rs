@@ -4,7 +4,8 @@ use curve_trees::Curve;
 use ff::{BatchInvert, Field};
 use halo2_arith::to_affine_vartime;
 
-use super::layout::{Layout, Role, TIES_ROW};
+use super::layout::Layout;
+use super::plan::{Role, TIES_ROW};
 use super::table::{Digits, digits};
 use crate::{Error, coordinates};
 
@@ -52,10 +53,10 @@ pub fn trace<C: Curve>(
 }
 
 fn windows<C: Curve>(layout: &Layout<C>, digits: &[Digits]) -> Vec<Row<C::Base>> {
-    let mut rows = vec![Row::<C::Base>::default(); layout.rows()];
+    let mut rows = vec![Row::<C::Base>::default(); layout.plan.trace_rows()];
     let mut sum = layout.start.to_curve();
     let (mut sums, mut addends) = (vec![sum; rows.len()], Vec::new());
-    for (block, digits) in layout.blocks.iter().zip(digits) {
+    for (block, digits) in layout.plan.blocks.iter().zip(digits) {
         if block.role.starts_a_sum() {
             sum = layout.start.to_curve();
         }
@@ -91,7 +92,7 @@ fn add_children<C: Curve>(
     children: &[C],
     rows: &mut [Row<C::Base>],
 ) -> Result<(), Error> {
-    for (i, (block, &child)) in layout.blocks.iter().zip(children).enumerate() {
+    for (i, (block, &child)) in layout.plan.blocks.iter().zip(children).enumerate() {
         let ([x, y], row) = (coordinates(child), &mut rows[block.closing_row()]);
         let inverse = (x - row.x).invert().into_option();
         let inverse = inverse.ok_or("a child has the x of its blind's sum")?;
@@ -106,7 +107,7 @@ fn add_children<C: Curve>(
 
 fn select<C: Curve>(layout: &Layout<C>, rows: &mut [Row<C::Base>]) {
     let mut carry = C::Base::ONE;
-    for block in &layout.blocks {
+    for block in &layout.plan.blocks {
         let row = &mut rows[block.closing_row()];
         match block.role {
             Role::SelectedSlot => carry = row.z,

@@ -8,7 +8,7 @@ use ff::{Field, FromUniformBytes};
 use halo2_proofs::committed::{Commitment, Generators, Opening};
 use rand::CryptoRng;
 
-use crate::circuit::{Layout, Sums};
+use crate::circuit::{Layout, Sums, with_plan};
 use crate::path::{Node, shifted};
 use crate::{Error, Keys, TIE_LABEL, coordinates};
 
@@ -36,12 +36,9 @@ pub struct Half<C: Curve> {
 }
 
 impl<C: Curve> Half<C> {
-    pub fn new(arity: usize, parents: usize, children: usize) -> Result<Self, Error> {
-        let layout = Layout::new(arity, children.div_ceil(parents))?;
-        let keys = match layout.children {
-            1 => Keys::linked(&Sums::<C, 1>::blank(&layout))?,
-            _ => Keys::linked(&Sums::<C, 2>::blank(&layout))?,
-        };
+    pub fn new(arity: usize, parents: usize, children: usize, lanes: usize) -> Result<Self, Error> {
+        let layout = Layout::new(arity, children.div_ceil(parents), lanes)?;
+        let keys = with_plan(&layout.plan, || Keys::linked(&Sums::blank(&layout)))?;
         Ok(Self {
             layout,
             keys,
@@ -90,19 +87,6 @@ impl<C: Curve> Half<C> {
         other: &[Level<'_, C::Other>],
         rng: impl CryptoRng,
     ) -> Result<Vec<u8>, Error> {
-        match self.layout.children {
-            1 => self.prove_with::<1>(digest, own, other, rng),
-            _ => self.prove_with::<2>(digest, own, other, rng),
-        }
-    }
-
-    fn prove_with<const CHILDREN: usize>(
-        &self,
-        digest: &[u8; 64],
-        own: &[Level<'_, C>],
-        other: &[Level<'_, C::Other>],
-        rng: impl CryptoRng,
-    ) -> Result<Vec<u8>, Error> {
         let (mut circuits, mut instances, mut openings) = (Vec::new(), Vec::new(), Vec::new());
         for (i, level) in own.iter().enumerate() {
             let dealt = || self.dealt(other, i);
@@ -110,13 +94,15 @@ impl<C: Curve> Half<C> {
             scalars.extend([level.tie.blind(), level.tie.values()[0]]);
             scalars.extend(level.node.slots.iter().chain([&level.parent_blind]));
             let children: Vec<_> = dealt().map(|level| shifted(level.node.child)).collect();
-            circuits.push(Sums::<C, CHILDREN>::new(&self.layout, &scalars, &children)?);
+            circuits.push(Sums::new(&self.layout, &scalars, &children)?);
             instances.push(self.instance(&level.claim, dealt().map(|level| &level.claim)));
             openings.push(dealt().map(|level| level.tie.clone()).collect());
         }
         let (columns, digest) = (slices(&instances), C::Base::from_uniform_bytes(digest));
         let instances: Vec<_> = columns.chunks(1).collect();
-        (self.keys).prove(digest, &circuits, &instances, &slices(&openings), rng)
+        with_plan(&self.layout.plan, || {
+            (self.keys).prove(digest, &circuits, &instances, &slices(&openings), rng)
+        })
     }
 
     pub fn verify(
@@ -138,7 +124,7 @@ impl<C: Curve> Half<C> {
     }
 
     fn dealt<'a, T>(&self, all: &'a [T], circuit: usize) -> impl Iterator<Item = &'a T> {
-        let each = self.layout.children;
+        let each = self.layout.plan.children;
         all.iter().cycle().skip(circuit * each).take(each)
     }
 

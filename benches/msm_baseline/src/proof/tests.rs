@@ -7,7 +7,7 @@ use super::*;
 fn setup<C: Curve>(depth: usize) -> (System<C>, Path<C>, StdRng) {
     let (shape, mut rng) = (Shape::new(2, depth).unwrap(), StdRng::seed_from_u64(0));
     let path = Path::random(shape, &mut rng).unwrap();
-    (System::new(shape).unwrap(), path, rng)
+    (System::new(shape, 1).unwrap(), path, rng)
 }
 
 #[test]
@@ -23,6 +23,20 @@ fn a_proof_is_for_its_root_and_message_alone() {
     }
     (2..=5).for_each(check::<Vesta>);
     check::<Pallas>(3);
+}
+
+/// At depth 3 the two curves have different plans.
+#[test]
+fn a_wide_proof_is_for_its_root_and_message_alone() {
+    let (shape, mut rng) = (Shape::new(8, 3).unwrap(), StdRng::seed_from_u64(0));
+    assert_eq!(System::<Vesta>::lane_counts(shape), [1, 2, 3]);
+    let system = System::<Vesta>::new(shape, 3).unwrap();
+    assert_eq!(system.k(), 9);
+    let [path, other] = [(); 2].map(|()| Path::random(shape, &mut rng).unwrap());
+    let proof = system.prove(&path, b"yes", &mut rng).unwrap();
+    system.verify(&path.root(), b"yes", &proof).unwrap();
+    assert!(system.verify(&other.root(), b"yes", &proof).is_err());
+    assert!(system.verify(&path.root(), b"no", &proof).is_err());
 }
 
 #[test]
@@ -88,5 +102,10 @@ fn every_point_and_both_halves_are_checked() {
 
 #[test]
 fn a_tree_of_depth_1_is_refused() {
-    assert!(System::<Vesta>::new(Shape::new(4, 1).unwrap()).is_err());
+    assert!(System::<Vesta>::new(Shape::new(4, 1).unwrap(), 1).is_err());
+}
+
+#[test]
+fn a_circuit_of_no_lanes_is_refused() {
+    assert!(System::<Vesta>::new(Shape::new(4, 2).unwrap(), 0).is_err());
 }

@@ -2,6 +2,7 @@
 //! follow, as if the cheat could claim whatever it reaches.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use curve_trees::Vesta;
 use ff::Field;
@@ -12,22 +13,31 @@ use halo2_proofs::pasta::{Eq, Fp, Fq};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::circuit::Sums;
-use crate::circuit::layout::{Block, Layout, Role};
+use crate::circuit::plan::{Block, Role};
 use crate::circuit::table::WINDOWS;
 use crate::circuit::trace::{Row, trace};
+use crate::circuit::{Layout, Sums, with_plan};
 use crate::path::shifted;
 use crate::{TIE_LABEL, coordinates, node_generators};
 
 pub type F = Fq;
 
-// The blocks of two children and three slots.
+const ARITY: usize = 9;
+/// Each cheat is checked on one tall lane, and cut into lanes of five, five and four blocks. The last
+/// lane then ends level with the selected slot, and both have a public point there.
+const LANE_COUNTS: [usize; 2] = [1, 3];
+
+// The blocks of two children and the slots.
 pub const SELECTED: usize = 3;
 pub const SLOTS: usize = 4;
-pub const PARENT_BLIND: usize = 7;
+pub const PARENT_BLIND: usize = SLOTS + ARITY;
+
+pub static LAYOUTS: LazyLock<[Layout<Vesta>; 2]> =
+    LazyLock::new(|| LANE_COUNTS.map(|lanes| Layout::new(ARITY, 2, lanes).unwrap()));
 
 pub struct Cheat {
-    pub layout: Layout<Vesta>,
+    /// The tall one, whose rows are those of the trace and of `instance`.
+    pub layout: &'static Layout<Vesta>,
     pub rows: Vec<Row<F>>,
     pub children: [[F; 2]; 2],
     pub instance: Vec<F>,
@@ -42,16 +52,17 @@ impl Cheat {
 
     pub fn selecting(select: impl FnOnce(&[Fp]) -> Fp) -> Self {
         let mut rng = StdRng::seed_from_u64(0);
-        let [first, second, tie_blind, slot, last, blind] = [(); 6].map(|()| Fp::random(&mut rng));
+        let [first, second, tie_blind, blind] = [(); 4].map(|()| Fp::random(&mut rng));
         let children = [(); 2].map(|()| Vesta::from(Eq::random(&mut rng)));
-        let slots = [Fp::ONE, slot, last];
+        let mut slots = [(); ARITY].map(|()| Fp::random(&mut rng));
+        slots[0] = Fp::ONE;
         let selected = select(&slots);
 
         let commit = |generators: Generators<Vesta>, values: &[Fp], blind| {
             let commitment = generators.commit(&Opening::with_blind(values, blind));
             commitment.unwrap().point()
         };
-        let node = node_generators::<Vesta>(3).unwrap();
+        let node = node_generators::<Vesta>(ARITY).unwrap();
         let tie = Generators::new(TIE_LABEL, 1).unwrap();
         let points = vec![
             (node.blinding_base() * first + children[0]).into(),
@@ -59,10 +70,10 @@ impl Cheat {
             commit(tie, &[selected], tie_blind),
             commit(node, &slots, blind),
         ];
-        let (layout, children) = (Layout::new(3, 2).unwrap(), children.map(shifted));
+        let (layout, children) = (&LAYOUTS[0], children.map(shifted));
         let scalars = [&[first, second, tie_blind, selected], &slots[..], &[blind]].concat();
         Self {
-            rows: trace(&layout, &scalars, &children).unwrap(),
+            rows: trace(layout, &scalars, &children).unwrap(),
             children: children.map(coordinates),
             instance: layout.instance(&points),
             layout,
@@ -71,15 +82,15 @@ impl Cheat {
     }
 
     pub fn first_row(&self, block: usize) -> usize {
-        self.layout.blocks[block].first_row
+        self.layout.plan.blocks[block].first_row
     }
 
     pub fn closing_row(&self, block: usize) -> usize {
-        self.layout.blocks[block].closing_row()
+        self.layout.plan.blocks[block].closing_row()
     }
 
     fn block_of(&self, row: usize) -> Block {
-        let mut blocks = self.layout.blocks.iter();
+        let mut blocks = self.layout.plan.blocks.iter();
         *blocks.rfind(|block| block.first_row <= row).unwrap()
     }
 
@@ -125,7 +136,7 @@ impl Cheat {
     /// Redoes the additions from this row on, and the selection, and publishes the results.
     pub fn replay(&mut self, from: usize) {
         let mut carry = F::ONE;
-        for (i, block) in self.layout.blocks.clone().into_iter().enumerate() {
+        for (i, block) in self.layout.plan.blocks.clone().into_iter().enumerate() {
             for row in (block.first_row..).take(WINDOWS).filter(|&row| row >= from) {
                 let ([x, y], here) = (self.addend(row), self.rows[row]);
                 self.rows[row].slope = (y - here.y) * (x - here.x).invert().unwrap();
@@ -154,20 +165,42 @@ impl Cheat {
         }
     }
 
+    /// The same public values, in the rows that this layout gives them.
+    pub fn instance_for(&self, layout: &Layout<Vesta>) -> Vec<F> {
+        let mut column = Vec::new();
+        let blocks = layout.plan.blocks.iter();
+        for block in blocks.filter(|block| block.role.ends_a_sum()) {
+            let (from, to) = (
+                block.closing_row(),
+                layout.plan.public_row(block.closing_row()),
+            );
+            column.resize(column.len().max(to + 2), F::ZERO);
+            column[to..][..2].copy_from_slice(&self.instance[from..][..2]);
+        }
+        column
+    }
+
     #[track_caller]
     pub fn breaks_only(&self, names: &[&str]) {
-        let (layout, rows) = (&self.layout, Some(self.rows.clone()));
-        let prover = MockProver::run(
-            10,
-            &Sums::<_, 2> { layout, rows },
-            vec![self.instance.clone()],
-        );
+        for layout in LAYOUTS.iter() {
+            let lanes = layout.plan.lanes();
+            assert_eq!(self.broken_in(layout), names, "with {lanes} lanes");
+        }
+    }
+
+    fn broken_in(&self, layout: &Layout<Vesta>) -> Vec<String> {
+        let rows = Some(self.rows.clone());
+        let instances = vec![self.instance_for(layout)];
+        let k = layout.plan.stride.next_power_of_two().ilog2();
+        let prover = with_plan(&layout.plan, || {
+            MockProver::run(k, &Sums { layout, rows }, instances)
+        });
         let failures = prover.unwrap().verify().err().unwrap_or_default();
         // A constraint's name is the first thing that a failure quotes.
         let name = |text: String| Some(text.split_once("('")?.1.split_once("')")?.0.to_owned());
         let broken = failures.iter().map(|failure| name(failure.to_string()));
         let broken: BTreeSet<_> = broken.map(Option::unwrap).collect();
-        assert_eq!(Vec::from_iter(broken), names);
+        Vec::from_iter(broken)
     }
 }
 
