@@ -17,12 +17,6 @@ pub enum Error {
     WrongLength { expected: usize, actual: usize },
     #[error("{actual} values are not a whole number of polynomials of {size}")]
     PartialPolynomial { size: usize, actual: usize },
-    #[error("a matrix on this domain has 1 to {most} columns, but {width} were asked for")]
-    WidthOutOfRange { width: usize, most: usize },
-    #[error("{actual} values are not a whole number of rows of {width}")]
-    PartialRow { width: usize, actual: usize },
-    #[error("the domain has {expected} points, but there are {actual} rows")]
-    WrongHeight { expected: usize, actual: usize },
     #[error("{actual} coefficients are more than the domain's {size} points")]
     TooManyCoefficients { size: usize, actual: usize },
     #[error("the length must be a power of two up to the domain's {size}, but it is {actual}")]
@@ -39,6 +33,12 @@ pub enum Error {
     ShiftOutsideTables,
     #[error("there is no memory for {elements} elements")]
     OutOfMemory { elements: usize },
+    #[error("a matrix on this domain has 1 to {most} columns, but {width} were asked for")]
+    WidthOutOfRange { width: usize, most: usize },
+    #[error("{actual} values are not a whole number of rows of {width}")]
+    PartialRow { width: usize, actual: usize },
+    #[error("the domain has {expected} points, but there are {actual} rows")]
+    WrongHeight { expected: usize, actual: usize },
 }
 
 /// Zeros, or an error where `vec!` would end the process.
