@@ -2,6 +2,11 @@
 //!
 //! The fields' own types guard their timing at a price, and `k256`'s is not in this form.
 
+#![allow(
+    unreachable_pub,
+    reason = "public types have these as bounds, which Rust 1.94 does not see"
+)]
+
 use std::marker::PhantomData;
 use std::ops::{Add, Mul, Neg, Sub};
 
