@@ -19,7 +19,7 @@ const WORD_CHECKSUM_LEN: usize = 4;
 const MAX_WORD_BYTES: usize = 128;
 /// They fill any vector's lanes, and leave work for other threads.
 const POINTS_AT_ONCE: usize = 8;
-const NOT_A_POINT: &str = "a point is not on its curve";
+pub(crate) const NOT_A_POINT: &str = "a point is not on its curve, or is outside the subgroup";
 /// The version of a root, a path or a tree's header that has weights. Without them it is 1.
 const WITH_WEIGHTS: u8 = 2;
 

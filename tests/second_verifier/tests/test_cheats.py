@@ -30,7 +30,7 @@ CHECKS = {
     "meet the conditions": "the conditions' proof",
     "one member twice": "two members have one nullifier",
     "or it was altered": "the Σ-protocol's challenge|version 2 is for a message of over",
-    "a point is not on its curve": "^a point ",
+    "a point is not on its curve, or is outside the subgroup": "^a point ",
 }
 
 

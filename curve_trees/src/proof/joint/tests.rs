@@ -18,6 +18,7 @@ use super::statement::Statement;
 use super::verifier::{PAST_QUOTA, SAME_MEMBER, TOO_LIGHT, UNMET, WRONG_STATEMENT};
 use super::witness::{Placed, Witness};
 use super::*;
+use crate::encoding::NOT_A_POINT;
 use crate::hash::Digest;
 use crate::proof::signed::{NOT_IN_TREE, WRONG_SHAPE};
 use crate::testing::{key, rng};
@@ -322,7 +323,7 @@ fn no_point_of_ed25519_can_be_moved_by_torsion() {
             let point = point(&mut proof).unwrap();
             *point = (point.to_curve() + small).to_affine();
             let error = Proof::<Ed25519>::from_bytes(&proof.to_bytes()).unwrap_err();
-            assert!(error.to_string().ends_with("a point is not on its curve"));
+            assert!(error.to_string().ends_with(NOT_A_POINT));
             let root = ED25519.paths[0].root();
             verdicts::case(&root, poll(), &every_term()).save(&proof.to_bytes(), Err(&error));
         }

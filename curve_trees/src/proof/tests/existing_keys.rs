@@ -8,6 +8,7 @@ use halo2_arith::Weierstrass;
 
 use super::*;
 use crate::curve::{Even, LeafCurve, Odd, TreeCurve, element_bytes, x};
+use crate::encoding::NOT_A_POINT;
 use crate::{Ed25519, Secp256k1};
 
 const SCOPE: &[u8] = b"poll";
@@ -275,7 +276,7 @@ fn an_empty_slot_on_ed25519_gives_a_point_that_no_proof_can_hold() {
     let in_empty_slot = with_x_zero().to_curve() - Bases::<Ed25519>::get().offset;
     let proof = group.claiming(in_empty_slot.to_affine(), &key(OUTSIDER));
     assert!(group.passes_the_circuit(&proof));
-    assert_unreadable::<Ed25519>(&proof.to_bytes(), "a point is not on its curve");
+    assert_unreadable::<Ed25519>(&proof.to_bytes(), NOT_A_POINT);
 }
 
 /// ℓ is a sum of `±2^j`, so a chain can leave the point with x = 0 and come back to it.
@@ -314,7 +315,7 @@ fn a_leaf_or_a_nullifier_moved_by_torsion_cannot_be_read() {
         of_leaf.points.leaf = moved(honest.points.leaf);
         of_nullifier.points.nullifier = honest.points.nullifier.map(moved);
         for proof in [of_leaf, of_nullifier] {
-            assert_unreadable::<Ed25519>(&proof.to_bytes(), "a point is not on its curve");
+            assert_unreadable::<Ed25519>(&proof.to_bytes(), NOT_A_POINT);
         }
     }
 }
@@ -334,7 +335,7 @@ fn only_the_reader_stands_between_a_member_and_a_second_nullifier() {
         let verified = (group.prover.verifier()).verify(&group.path.root(), context, &proof);
         verified.is_ok().then_some(proof)
     });
-    assert_unreadable::<Ed25519>(&forged.unwrap().to_bytes(), "a point is not on its curve");
+    assert_unreadable::<Ed25519>(&forged.unwrap().to_bytes(), NOT_A_POINT);
 }
 
 #[test]
@@ -369,7 +370,7 @@ fn a_key_or_a_point_that_is_not_below_the_modulus_is_refused() {
     past_modulus[LEAF + 1..][..32].copy_from_slice(&one);
     uncompressed[LEAF] += 4;
     for bytes in [past_modulus, uncompressed] {
-        assert_unreadable::<Secp256k1>(&bytes, "a point is not on its curve");
+        assert_unreadable::<Secp256k1>(&bytes, NOT_A_POINT);
     }
 }
 
