@@ -208,10 +208,48 @@ fn statement<C: CurveAffine>(
 #[cfg(test)]
 mod tests {
     use ff::Field;
+    use halo2_arith::fold_weights;
+    use halo2_arith::poly::evaluate;
     use pasta_curves::{EqAffine, Fp};
 
     use super::*;
-    use crate::{Blake2bTranscript, Proof};
+    use crate::testing::{edited, rng, scalars, transcript};
+    use crate::{Blake2bTranscript, Opening, Proof};
+
+    #[test]
+    fn an_equation_without_its_folded_generator_lacks_just_that_term() {
+        let g = CoefficientGenerators::<EqAffine>::new(3).unwrap();
+        let u = Generators::new("a", 2).unwrap();
+        let link = Link::new(&g, &u, 1..3).unwrap();
+        let (column, z) = (scalars(8, 1), Fp::from(5));
+        let commit = |values: &[Fp]| Opening::with_blind(values, Fp::ONE);
+        let vector = link.argument.map.apply(&column);
+        let claims = [Claim {
+            column: g.commit_vartime(&commit(&column)).unwrap(),
+            evaluation: evaluate(&column, z),
+            vector: u.commit_vartime(&commit(&vector)).unwrap(),
+        }];
+        let witness = [ColumnWitness {
+            coefficients: &column,
+            column_blind: Fp::ONE,
+            vector_blind: Fp::ONE,
+        }];
+        let proof = Proof::record(&mut transcript(), |channel| {
+            link.prove(channel, z, &claims, &witness, rng(0))
+        });
+        let proof = proof.unwrap();
+
+        let mut heard = edited(|_, challenge| challenge);
+        let mut channel = proof.replay(&mut heard, link.proof_shape()).unwrap();
+        let pending = link.read(&mut channel, z, &claims).unwrap();
+        let (mut equation, c) = pending.without_folded_generator();
+        assert!(!equation.holds());
+
+        let before_the_last = heard.challenges.into_iter().rev().skip(1);
+        let w = fold_weights(&Vec::from_iter(before_the_last.take(3)), Fp::ONE);
+        equation.add_block(-c, &w, g.points());
+        assert!(equation.holds());
+    }
 
     #[test]
     fn a_witness_of_the_wrong_size_is_refused() {
@@ -225,7 +263,7 @@ mod tests {
         }];
         let refusal = |columns: &[ColumnWitness<'_, Fp>]| {
             let proof = Proof::record(&mut Blake2bTranscript::new(b""), |channel| {
-                link.prove(channel, Fp::ONE, &claims, columns, crate::testing::rng(0))
+                link.prove(channel, Fp::ONE, &claims, columns, rng(0))
             });
             proof.unwrap_err().to_string()
         };

@@ -135,3 +135,22 @@ fn a_batch_gives_each_proof_its_own_verdict() {
         assert!(s.verifier.verify_batch(&[]).is_empty());
     }
 }
+
+/// Each scope is hashed once, and must then be found again for its own proofs.
+#[test]
+fn a_batch_of_several_scopes_holds_each_proof_to_its_own() {
+    let s = &DEPTH_3[0];
+    let root = s.tree.root();
+    let context = |scope| Context::new(MESSAGE).in_scope(scope);
+    let claiming = |scope, nullifiers_scope| {
+        let mut witness = s.witness(MEMBER);
+        witness.points.nullifier = Some(nullifier_of(MEMBER, nullifiers_scope));
+        s.forge_in(context(scope), witness, &key(MEMBER), None)
+    };
+    let [a, b, c]: [&[u8]; 3] = [b"a", b"b", b"c"];
+    let proofs = [(c, c), (a, a), (b, a), (b, b)]
+        .map(|(scope, nullifiers_scope)| (context(scope), claiming(scope, nullifiers_scope)));
+    let batch = (proofs.each_ref()).map(|(context, proof)| (&root, *context, proof));
+    let causes = Vec::from_iter(s.verifier.verify_batch(&batch).into_iter().map(cause));
+    assert_eq!(causes, [None, None, Some(WRONG_STATEMENT), None]);
+}

@@ -14,7 +14,7 @@ fn invalid_among(items: &[(&VerifyingKey<EqAffine>, &Public<EqAffine>, &[u8])]) 
         public.lend(|instances, commitments| batch.push(vk, instances, commitments, reader));
     }
     match batch.verify() {
-        Err(Error::InvalidProofs(invalid)) => invalid,
+        Err(Error::InvalidProofs(invalid)) if !invalid.is_empty() => invalid,
         other => other.map(|()| Vec::new()).unwrap(),
     }
 }
@@ -48,6 +48,7 @@ fn a_batch_names_each_bad_proof_whatever_is_wrong_with_it() {
         let expected: Vec<_> = (0..items.len()).filter(|&i| !items[i].1).collect();
         assert_eq!(invalid_among(&items.map(|item| item.0)), expected);
     }
+    assert!(invalid_among(&[(vk, &one, &of_one), (vk, &two, &of_two)]).is_empty());
     assert!(invalid_among(&[]).is_empty());
 }
 
