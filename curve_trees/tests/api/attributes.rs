@@ -1,5 +1,7 @@
+use curve_trees::joint::{self, Signer, Terms};
 use curve_trees::{
-    Context, Error, LEAF_LABEL, Leaf, Opening, Proof, Prover, SecretKey, Shape, System, Tree, Vesta,
+    ATTRIBUTES_LABEL, Context, Error, LEAF_LABEL, Leaf, Opening, Proof, Prover, SecretKey, Shape,
+    System, Tree, Vesta,
 };
 use halo2_proofs::committed::Generators;
 use halo2_proofs::pasta::Fp;
@@ -97,4 +99,35 @@ fn a_year_can_be_guessed_from_the_tree_only_without_a_blind() {
         .prove_with_attributes(&path, &key, &year, "", rng(2))
         .unwrap();
     assert!(prover.verifier().verify(&tree.root(), "", &proof).is_ok());
+}
+
+#[test]
+fn a_joint_proof_hands_back_the_opening_of_each_members_attributes() {
+    let keys: [SecretKey; 2] = [0, 1].map(|seed| SecretKey::generate(rng(seed)));
+    let attributes = [1990, 2007].map(|year| Opening::new(&[Fp::from(year)], rng(year)));
+    let leaves = [0, 1].map(|i| {
+        let possession = keys[i].prove_possession(b"");
+        Leaf::issue_blinded(&keys[i].public_key(), &possession, b"", &attributes[i]).unwrap()
+    });
+    let shape = Shape::new(2, 1).unwrap().with_attributes(1).unwrap();
+    let tree = Tree::new(shape, &leaves).unwrap();
+    let path = tree.path(&leaves[0].name()).unwrap();
+    let signers = [0, 1].map(|i| Signer::new(&path, &keys[i]).with_attributes(&attributes[i]));
+    let (prover, terms) = (joint::Prover::new(shape).unwrap(), Terms::default());
+    let generators = Generators::new(ATTRIBUTES_LABEL, 1).unwrap();
+
+    let contexts = [1, 2].map(|seed| {
+        let made = prover.prove_with_openings(&signers, "", &terms, rng(seed));
+        let (proof, hidden) = made.unwrap();
+        let verified = prover.verifier().verify(&tree.root(), "", &terms, &proof);
+        let verified = verified.unwrap();
+        let openings = hidden.openings().iter();
+        let values = openings.clone().map(Opening::values);
+        assert!(values.eq(attributes.iter().map(Opening::values)));
+        let commitments = openings.map(|opening| generators.commit(opening).unwrap());
+        assert_eq!(verified.commitments(), Vec::from_iter(commitments));
+        assert_eq!(verified.context(), hidden.context());
+        verified.context()
+    });
+    assert_ne!(contexts[0], contexts[1]);
 }
