@@ -212,3 +212,12 @@ fn a_huge_file_is_refused_without_being_read() {
         assert!((run.stdout + &run.stderr).contains("over the limit"));
     }
 }
+
+#[test]
+fn a_proof_that_cannot_be_read_is_not_called_invalid() {
+    let folder = Folder::with_proof();
+    let run = folder.run("verify --root root p missing");
+    assert_eq!(run.status, 2);
+    let verdicts = "p: valid\nmissing: unreadable: ";
+    assert!(run.stdout.starts_with(verdicts), "{}", run.stdout);
+}

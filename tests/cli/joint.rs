@@ -157,6 +157,12 @@ fn a_quota_gives_so_many_uses_and_no_more() {
     }
     let verify = "verify --tree t --scope s";
     folder.ok(&format!("{verify} --uses 2 --spent spent 1 2"));
+    let warns = |flags| {
+        let run = folder.run(&format!("{verify} {flags} 1"));
+        run.stderr.contains("a quota limits nobody")
+    };
+    let flags = ["--uses 2", "--uses 2 --spent spent", ""];
+    assert_eq!(flags.map(warns), [true, false, false]);
     folder.fails(
         &format!("{verify} --uses 2 --spent spent again"),
         1,
