@@ -1,4 +1,4 @@
-//! Joint proofs, requests, grants, and paths with weights.
+//! Joint proofs, requests, grants, and paths with weights, for every kind of key.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -7,21 +7,23 @@ use ctree_fuzz::membership::{hash, shape};
 use ctree_fuzz::{rng, seed};
 use curve_trees::issuance::{Grant, Request};
 use curve_trees::joint::{Proof, Prover, Signer, Terms, Verifier};
-use curve_trees::{Condition, Context, Path, SecretKey, Tree, Vesta};
+use curve_trees::{Condition, Context, Ed25519, KeyCurve, Path, Secp256k1, SecretKey, Tree, Vesta};
 
 const CHECKSUM_LEN: usize = 32;
 const CHALLENGE: &[u8] = b"challenge";
 
-struct Sample {
-    key: SecretKey,
-    request: Request,
-    grant: Grant,
-    path: Path,
-    proof: Proof,
-    verifier: Verifier,
+struct Sample<C: KeyCurve> {
+    key: SecretKey<C>,
+    request: Request<C>,
+    grant: Grant<C>,
+    path: Path<C>,
+    proof: Proof<C>,
+    verifier: Verifier<C>,
 }
 
-static SAMPLE: LazyLock<Sample> = LazyLock::new(Sample::new);
+static VESTA: LazyLock<Sample<Vesta>> = LazyLock::new(Sample::new);
+static SECP256K1: LazyLock<Sample<Secp256k1>> = LazyLock::new(Sample::new);
+static ED25519: LazyLock<Sample<Ed25519>> = LazyLock::new(Sample::new);
 
 fn context() -> Context<'static> {
     Context::new(b"message").in_scope(b"scope")
@@ -36,7 +38,7 @@ fn terms() -> Terms {
     terms.with_condition(adult())
 }
 
-impl Sample {
+impl<C: KeyCurve> Sample<C> {
     fn new() -> Self {
         let mut source = rng();
         let keys = [(); 2].map(|()| SecretKey::generate(&mut source));
@@ -79,11 +81,11 @@ impl Sample {
 
     fn check(&self, bytes: &[u8]) {
         if let Ok(proof) = Proof::from_bytes(bytes) {
-            assert!(Proof::<Vesta>::is_claimed_by(bytes) && proof.to_bytes() == bytes);
+            assert!(Proof::<C>::is_claimed_by(bytes) && proof.to_bytes() == bytes);
             let verdict = (self.verifier).verify(&self.path.root(), context(), &terms(), &proof);
             assert_eq!(verdict.is_ok(), proof == self.proof);
         }
-        if let Ok(mut request) = Request::<Vesta>::from_bytes(bytes) {
+        if let Ok(mut request) = Request::<C>::from_bytes(bytes) {
             assert_eq!(request.to_bytes(), bytes);
             // An attachment is for the issuer's own circuit to judge.
             request.attach(Vec::new()).unwrap();
@@ -99,10 +101,18 @@ impl Sample {
                 assert_eq!(attributes.values()[0], 1990.into());
             }
         }
-        if let Ok(path) = Path::<Vesta>::from_bytes(&sealed) {
+        if let Ok(path) = Path::<C>::from_bytes(&sealed) {
             assert_eq!(path.to_bytes(), sealed);
         }
     }
 }
 
-libfuzzer_sys::fuzz_target!(init: seed!(SAMPLE.seeds()), |bytes: &[u8]| SAMPLE.check(bytes));
+fn samples() -> Vec<Vec<u8>> {
+    [VESTA.seeds(), SECP256K1.seeds(), ED25519.seeds()].concat()
+}
+
+libfuzzer_sys::fuzz_target!(init: seed!(samples()), |bytes: &[u8]| {
+    VESTA.check(bytes);
+    SECP256K1.check(bytes);
+    ED25519.check(bytes);
+});

@@ -5,6 +5,7 @@ use std::fs;
 use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
 
+use ctree_fuzz::damage::{damaged, let_redb_unwind};
 use ctree_fuzz::membership::{members, shape};
 use ctree_fuzz::seed;
 use curve_trees::storage::Database;
@@ -35,18 +36,19 @@ fn exercise(file: &NamedTempFile) -> Result<(), Error> {
     tree.check()
 }
 
-// The input is a version, and then changes: two bytes of place, and one to add there.
-libfuzzer_sys::fuzz_target!(init: seed!([[0, 9, 0, 1], [1, 9, 0, 1]]), |bytes: &[u8]| {
+fn start() {
+    let_redb_unwind();
+    seed!([[0, 9, 0, 0, 1], [1, 9, 0, 0, 1]]);
+}
+
+// The input is a version, and then changes to its file.
+libfuzzer_sys::fuzz_target!(init: start(), |bytes: &[u8]| {
     let Some((version, changes)) = bytes.split_first() else {
         return;
     };
-    let mut damaged = FILES.0[usize::from(version % 2)].clone();
-    for &[low, high, change] in changes.as_chunks().0 {
-        let place = usize::from(u16::from_le_bytes([low, high])) % damaged.len();
-        damaged[place] ^= change;
-    }
+    let sound = &FILES.0[usize::from(version % 2)];
     let file = NamedTempFile::new().unwrap();
-    fs::write(&file, damaged).unwrap();
+    fs::write(&file, damaged(sound, changes)).unwrap();
     let result = exercise(&file);
     assert!(result.is_ok() || !changes.is_empty());
 });

@@ -3,6 +3,7 @@
 //! Besides never panicking, a parser must accept only its value's one encoding, and a verifier only
 //! the honest proof. Checksums are made right first, so that the code behind them is reached.
 
+pub mod damage;
 pub mod halo2;
 pub mod membership;
 
